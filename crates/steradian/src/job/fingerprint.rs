@@ -60,6 +60,7 @@ impl Checksum {
         self
     }
 
+    /// Stored checkpoints hold checksums of this text, so a test pins it.
     fn text(self, value: impl Debug) -> Self {
         self.list(format!("{value:?}").as_bytes())
     }
@@ -77,3 +78,6 @@ impl Checksum {
         self.0.finalize()
     }
 }
+
+#[cfg(test)]
+mod tests;
