@@ -1,5 +1,7 @@
 //! From linear light to the bytes of a picture: the one display transform, applied at the very end.
 
+use std::sync::LazyLock;
+
 use glam::{Mat3, Vec3, Vec4, vec3};
 use rayon::prelude::*;
 use steradian_shaders::{Bindings, scalar};
@@ -38,36 +40,38 @@ impl Default for Look {
 impl Frame {
     /// Eight-bit sRGB with straight alpha. A backdrop is left as it is, and makes the picture opaque.
     pub fn to_srgb(&self, look: Look) -> Vec<[u8; 4]> {
+        let srgb = &*SRGB;
         let develop = |pixel: &[f32; 4]| {
             let (radiance, alpha) = self.foreground(pixel);
             let color = look.curve.apply(look.exposure * radiance).clamp(Vec3::ZERO, Vec3::ONE);
             let shown =
                 self.backdrop.map_or(color.extend(alpha), |backdrop| backdrop.lerp(color, alpha).extend(1.0));
-            (255.0 * shown.truncate().map(srgb_encoded).extend(shown.w))
-                .round()
-                .to_array()
-                .map(|level| level as u8)
+            let [red, green, blue] = shown.truncate().to_array().map(|linear| srgb.level(linear));
+            [red, green, blue, (255.0 * shown.w + 0.5) as u8]
         };
         self.pixels.par_iter().with_min_len(4096).map(develop).collect()
     }
 
     /// An exposure that makes the picture readable: exactly 1 if it already is, and else a whole number of half stops.
     ///
-    /// It looks at the brighter end of the lit pixels, but not at the very brightest, which are lamps and highlights.
+    /// It looks at the lit pixels' median and their brighter end, but not at the very brightest, which are lamps and
+    /// highlights.
     pub fn automatic_exposure(&self) -> f32 {
         const WELL_EXPOSED: std::ops::RangeInclusive<f32> = 0.1..=1.6;
         const TARGET: f32 = 0.6;
+        /// The default tone curve takes all that is darker than this to nearly black.
+        const SHADOW: f32 = 0.04;
         let luminance = |pixel| scalar::luminance(&Bindings::default(), self.foreground(pixel).0);
         let mut lit: Vec<f32> =
             self.pixels.iter().map(luminance).filter(|luminance| *luminance > 1e-20).collect();
         if lit.is_empty() {
             return 1.0;
         }
-        let [median, bright] = [50, 85].map(|percent| {
-            let rank = lit.len() * percent / 100;
-            *lit.select_nth_unstable_by(rank, f32::total_cmp).1
-        });
-        if WELL_EXPOSED.contains(&bright) {
+        // Most pixels of a noisy image are darker than they will become, so the median is of short runs' means.
+        let runs = lit.chunks((self.width as usize / 32).max(1));
+        let mut means: Vec<_> = runs.map(|run| run.iter().sum::<f32>() / run.len() as f32).collect();
+        let (median, bright) = (percentile(&mut means, 50), percentile(&mut lit, 85));
+        if WELL_EXPOSED.contains(&bright) && median >= SHADOW {
             return 1.0;
         }
         // A patch of sunlight must not leave the rest of a room in the dark.
@@ -83,8 +87,36 @@ impl Frame {
     }
 }
 
-fn srgb_encoded(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+fn percentile(values: &mut [f32], percent: usize) -> f32 {
+    *values.select_nth_unstable_by(values.len() * percent / 100, f32::total_cmp).1
+}
+
+static SRGB: LazyLock<SrgbTable> = LazyLock::new(SrgbTable::new);
+
+/// The nearest of sRGB's 256 levels, without a power for each value.
+struct SrgbTable {
+    /// The linear value at which each level gives way to the next.
+    ends: [f32; 256],
+    /// The level at the start of each bin.
+    first_levels: Vec<u8>,
+}
+
+impl SrgbTable {
+    /// Each is narrower than the narrowest level, so at most one level ends within it.
+    const BINS: f32 = 4096.0;
+
+    fn new() -> Self {
+        let decoded = |x: f64| if x <= 0.04045 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) };
+        let ends: [f32; 256] = std::array::from_fn(|level| decoded((level as f64 + 0.5) / 255.0) as f32);
+        let first_level = |bin: u32| ends.partition_point(|&end| end <= bin as f32 / Self::BINS) as u8;
+        Self { ends, first_levels: (0..=Self::BINS as u32).map(first_level).collect() }
+    }
+
+    fn level(&self, linear: f32) -> u8 {
+        let linear = linear.clamp(0.0, 1.0);
+        let first = self.first_levels[(linear * Self::BINS) as usize];
+        first + u8::from(linear >= self.ends[usize::from(first)])
+    }
 }
 
 impl ToneCurve {

@@ -1,5 +1,7 @@
 //! From light to PNG.
 
+use steradian::{Frame, Look, ToneCurve};
+
 use crate::support::{Folder, middle};
 
 /// An even grey of some radiance.
@@ -29,12 +31,19 @@ fn automatic_exposure_rescues_only_what_needs_it_and_leaves_the_exr_alone() {
 
 #[test]
 fn a_bright_patch_does_not_darken_the_rest_more_than_it_must() {
-    for (room, patch, exposure) in [(2.0, 4.8, 0.125), (0.4, 4.8, 0.25), (0.001, 3.2, 0.5), (0.001, 1.0, 1.0)]
-    {
+    let too_bright = [(2.0, 4.8, 0.125), (0.4, 4.8, 0.25), (0.001, 3.2, 0.5)];
+    let patch_is_right = [(0.05, 0.4, 1.0), (0.025, 0.2, 4.0), (0.001, 0.8, 2.0)];
+    for (room, patch, exposure) in too_bright.into_iter().chain(patch_is_right) {
         let pixels = [room, room, room, patch].map(|level| [level, level, level, 1.0]).to_vec();
-        let frame = steradian::Frame { width: 4, height: 1, pixels, backdrop: None };
+        let frame = Frame { width: 4, height: 1, pixels, backdrop: None };
         assert_eq!(frame.automatic_exposure(), exposure, "{room} and {patch}");
     }
+}
+
+#[test]
+fn noise_is_not_taken_for_shadow() {
+    let pixels = [0.01, 0.01, 0.01, 0.37].map(|level| [level, level, level, 1.0]).repeat(64);
+    assert_eq!(Frame { width: 256, height: 1, pixels, backdrop: None }.automatic_exposure(), 1.0);
 }
 
 #[test]
@@ -52,6 +61,19 @@ fn each_curve_gives_its_published_value() {
     for (curve, radiance, level) in cases {
         let pixel = folder.picture(&format!("{} --exposure -1 --tone {curve}", sky(2.0 * radiance)))[0];
         assert_eq!(pixel, [level, level, level, 255], "{curve} of {radiance}");
+    }
+}
+
+#[test]
+fn every_value_gets_the_nearest_srgb_level() {
+    let values = (0..=100_000).map(|step| (step as f32 / 100_000.0).powi(2));
+    let pixels: Vec<_> = values.map(|value| [value, value, value, 1.0]).collect();
+    let frame = Frame { width: pixels.len() as u32, height: 1, pixels, backdrop: None };
+    let picture = frame.to_srgb(Look { exposure: 1.0, curve: ToneCurve::None });
+    for (&[linear, ..], [level, ..]) in frame.pixels.iter().zip(picture) {
+        let exact =
+            if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+        assert!((255.0 * exact - f32::from(level)).abs() < 0.5001, "{linear} gave {level}");
     }
 }
 
