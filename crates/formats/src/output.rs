@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
-use exr::prelude::{AttributeValue, LayerAttributes, Text};
 
 use crate::Layers;
 use crate::error::{Context, Error, Result, ensure, invalid};
@@ -90,6 +89,8 @@ fn png_bytes(size: [u32; 2], pixels: &[[u8; 4]], metadata: &[(&str, &str)]) -> R
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
     encoder.set_color(png::ColorType::Rgba);
+    // The default level takes several times as long to save a twentieth of the bytes.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     for &(name, value) in metadata {
         encoder.add_itxt_chunk(name.into(), value.into()).map_err(invalid)?;
@@ -104,18 +105,4 @@ fn exr_bytes(size: [u32; 2], pixels: &[[f32; 4]], metadata: &[(&str, &str)]) -> 
     let mut layers = Layers { size, metadata, ..Layers::default() };
     layers.insert_floats("", &["R", "G", "B", "A"], pixels);
     layers.encode()
-}
-
-pub fn exr_attributes(metadata: &[(&str, &str)]) -> LayerAttributes {
-    let utf8 = |text: &str| Text::from_slice_unchecked(text.as_bytes());
-    let mut attributes = LayerAttributes::default();
-    for &(name, value) in metadata {
-        match name {
-            // The exr crate takes standard attributes only through their own fields.
-            "software" => attributes.software_name = Some(utf8(value)),
-            "comments" => attributes.comments = Some(utf8(value)),
-            _ => _ = attributes.other.insert(utf8(name), AttributeValue::Text(utf8(value))),
-        }
-    }
-    attributes
 }

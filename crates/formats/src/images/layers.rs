@@ -5,8 +5,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use exr::prelude::{
-    AnyChannel, AnyChannels, AttributeValue, Encoding, FlatSamples, Image, Layer, LayerAttributes, MetaData,
-    ReadChannels, ReadLayers, Text, Vec2, WritableImage,
+    AttributeValue, FlatSamples, LayerAttributes, MetaData, ReadChannels, ReadLayers, Text, Vec2,
 };
 
 use super::{check_size, openexr};
@@ -113,43 +112,6 @@ impl Layers {
             metadata: metadata.collect(),
         }
     }
-
-    pub(crate) fn encode(self) -> Result<Vec<u8>> {
-        let channels = self.channels.into_iter().map(|(name, channel)| {
-            let values = match channel {
-                Channel::Floats(values) => FlatSamples::F32(values),
-                Channel::Integers(values) => FlatSamples::U32(values),
-            };
-            output::check_size(self.size, values.len())?;
-            Ok(AnyChannel::new(Text::from_slice_unchecked(name.as_bytes()), values))
-        });
-        let channels = AnyChannels::sort(channels.collect::<Result<_>>()?);
-        let metadata: Vec<_> = self.metadata.iter().map(|(name, value)| (&**name, &**value)).collect();
-        let size = (self.size[0] as usize, self.size[1] as usize);
-        let layer = Layer::new(size, output::exr_attributes(&metadata), Encoding::SMALL_LOSSLESS, channels);
-        let mut bytes = Cursor::new(Vec::new());
-        Image::from_layer(layer).write().to_unbuffered(&mut bytes).map_err(invalid)?;
-        let mut bytes = bytes.into_inner();
-        sort_attributes(&mut bytes);
-        Ok(bytes)
-    }
-}
-
-/// The exr crate writes attributes in a hash table's order, which would give equal images unequal files.
-fn sort_attributes(file: &mut [u8]) {
-    const HEADER_START: usize = 8;
-    let (mut rest, mut attributes) = (&file[HEADER_START..], Vec::new());
-    // Each is a name and a type that end in zeros, a length and a value. An empty name ends the header.
-    while let [[_, ..], _, value] = rest.splitn(3, |&byte| byte == 0).collect::<Vec<_>>()[..]
-        && let Some((length, value)) = value.split_first_chunk()
-    {
-        let attribute;
-        (attribute, rest) = rest.split_at(rest.len() - value.len() + u32::from_le_bytes(*length) as usize);
-        attributes.push(attribute);
-    }
-    attributes.sort_unstable();
-    let sorted = attributes.concat();
-    file[HEADER_START..][..sorted.len()].copy_from_slice(&sorted);
 }
 
 fn text(text: &Text) -> String {

@@ -1,6 +1,7 @@
-//! Reading images: textures, which keep their bit depth, and high-dynamic-range maps.
+//! Images: textures, which keep their bit depth, high-dynamic-range maps, and EXR layers.
 
 mod environment;
+mod exr_encoder;
 mod layers;
 mod openexr;
 mod picture;

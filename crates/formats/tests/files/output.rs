@@ -4,7 +4,9 @@ use std::fs;
 use std::io::Cursor;
 
 use exr::prelude::{AttributeValue, MetaData, Text};
-use steradian_formats::{check_writable, decode_exr, write_atomically, write_exr, write_png};
+use steradian_formats::{
+    Channel, Layers, check_writable, decode_exr, write_atomically, write_exr, write_png,
+};
 
 use crate::support::{Folder, assert_refused};
 
@@ -34,6 +36,24 @@ fn an_exr_holds_the_exact_floats_and_the_metadata() {
     let attributes = MetaData::read_from_file(path, true).unwrap().headers.remove(0).own_attributes;
     assert_eq!(attributes.software_name, Some("Steradian".into()));
     assert_eq!(attributes.other[&Text::from("samples")], AttributeValue::Text("64".into()));
+}
+
+#[test]
+fn layers_come_back_exactly_whether_or_not_they_compress() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(0));
+    let path = folder.path("a.exr");
+    for size @ [width, height] in [[1, 1], [7, 16], [5, 17], [64, 50]] {
+        let noise = Channel::Integers((0..width * height).map(|_| random.u32(..)).collect());
+        let ramp = Channel::Floats((0..width * height).map(|index| index as f32).collect());
+        for channels in [vec![("noise", &noise)], vec![("a.R", &ramp), ("Z", &noise), ("a_b", &ramp)]] {
+            let channels = channels.into_iter().map(|(name, values)| (name.into(), values.clone())).collect();
+            let layers = Layers { size, channels, ..Layers::default() };
+            layers.clone().write(&path).unwrap();
+            assert_eq!(Layers::read(&path).unwrap(), layers);
+        }
+    }
+    assert!(fs::metadata(&path).unwrap().len() < 64 * 50 * 3 * 4, "the last of them is compressed");
+    assert_refused(Layers::default().write(&path), &["a.exr", "channel"]);
 }
 
 #[test]

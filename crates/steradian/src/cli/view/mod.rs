@@ -53,7 +53,7 @@ pub fn show(options: ShotOptions, look: &LookOptions, device: &DeviceOptions) ->
     let events = EventLoop::with_user_event()
         .build()
         .map_err(|_| anyhow!("there is no display to open a window on; `steradian render` needs none"))?;
-    let shot = options.load()?;
+    let (device, shot) = (device.open()?, options.load()?);
     let orbit = Orbit::new(&shot.scene, options.camera.look_at);
     let wish = Wish {
         camera: shot.scene.camera,
@@ -66,7 +66,7 @@ pub fn show(options: ShotOptions, look: &LookOptions, device: &DeviceOptions) ->
     };
     let (wishes, inbox) = mpsc::channel();
     let mut app = App::new(options.name(), wish, orbit, wishes);
-    let (worker, proxy) = (Worker::new(device.open()?, options, shot, wish)?, events.create_proxy());
+    let (worker, proxy) = (Worker::new(device, options, shot, wish)?, events.create_proxy());
     CONTROLS.lines().for_each(terminal::note);
     let worker = thread::spawn(move || {
         if let Err(error) = worker.run(&inbox, |picture| _ = proxy.send_event(Ok(picture))) {
