@@ -7,7 +7,8 @@ use steradian_scene::Scene;
 
 use crate::error::{Context, Error, Result, invalid, one_line};
 use crate::gltf::Gltf;
-use crate::{Contents, Selection, input, obj, ply, stl};
+use crate::obj::Obj;
+use crate::{Contents, Selection, input, ply, stl};
 
 /// What a file may do while it loads.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,7 @@ pub struct Loaded {
 /// Warnings as they are found, each kept once.
 pub(crate) type Warnings = BTreeSet<String>;
 
-/// An open glTF, GLB, OBJ, PLY or STL file. It holds the file's bytes, so drop it once the scene is built.
+/// An open glTF, GLB, OBJ, PLY or STL file. It holds the file's data, so drop it once the scene is built.
 pub struct SceneFile {
     path: PathBuf,
     contents: Contents,
@@ -42,7 +43,7 @@ pub struct SceneFile {
 
 enum Format {
     Gltf(Box<Gltf>),
-    Obj(Vec<u8>),
+    Obj(Box<Obj>),
     Ply(Vec<u8>),
     Stl(Vec<u8>),
 }
@@ -71,6 +72,15 @@ impl SceneFile {
         &self.contents
     }
 
+    /// The other files that it names: buffers, material libraries and textures, whether or not a scene uses them.
+    pub fn references(&self) -> Vec<PathBuf> {
+        match &self.format {
+            Format::Gltf(gltf) => gltf.references(),
+            Format::Obj(obj) => obj.references(),
+            Format::Ply(_) | Format::Stl(_) => Vec::new(),
+        }
+    }
+
     /// Builds a scene, decoding only what it shows.
     ///
     /// From the second call on, textures and rigid meshes are kept, so that further frames only copy them.
@@ -84,7 +94,7 @@ impl SceneFile {
         let mut warnings = Warnings::new();
         let loaded = match &self.format {
             Format::Gltf(gltf) => gltf.scene(&picks, &mut warnings)?,
-            Format::Obj(bytes) => without_camera(obj::read(bytes, &self.path, &mut warnings)?),
+            Format::Obj(obj) => without_camera(obj.scene(&mut warnings)?),
             Format::Ply(bytes) => without_camera(ply::read(bytes, &mut warnings)?),
             Format::Stl(bytes) => without_camera(stl::read(bytes)?),
         };
@@ -99,7 +109,7 @@ impl Format {
             Some("gltf" | "glb") => {
                 Ok(Self::Gltf(Gltf::open(bytes, Some(input::folder_of(path)), options)?.into()))
             }
-            Some("obj") => Ok(Self::Obj(bytes)),
+            Some("obj") => Ok(Self::Obj(Obj::open(&bytes, &input::folder_of(path))?.into())),
             Some("ply") => Ok(Self::Ply(bytes)),
             Some("stl") => Ok(Self::Stl(bytes)),
             _ => Err(invalid("a scene's name must end in .glb, .gltf, .obj, .ply or .stl")),

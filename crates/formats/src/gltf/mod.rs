@@ -90,6 +90,15 @@ impl Gltf {
         })
     }
 
+    /// The files of all buffers and images.
+    pub fn references(&self) -> Vec<PathBuf> {
+        let buffers = self.document.buffers.iter().map(|buffer| &buffer.uri);
+        let uris = buffers.chain(self.document.images.iter().map(|image| &image.uri)).flatten();
+        // Embedded data can be most of a file, and is not worth unescaping.
+        let links = uris.filter(|uri| !uri.starts_with("data:"));
+        links.filter_map(|uri| self.origin.locate(uri, true).ok()).collect()
+    }
+
     pub fn contents(&self) -> Result<Contents> {
         let Document { scenes, animations, extensions, .. } = &self.document;
         let animation = |(index, animation): (usize, &schema::scene::Animation)| {

@@ -39,6 +39,11 @@ impl Origin {
                 .decode(encoded)
                 .map_err(|error| invalid(format!("the base64 is damaged: {error}")));
         }
+        input::read(&self.locate(uri, may_climb_out)?)
+    }
+
+    /// The file that a URI names.
+    pub fn locate(&self, uri: &str, may_climb_out: bool) -> Result<PathBuf> {
         let path =
             percent_decode_str(uri).decode_utf8().map_err(|_| invalid("the URI's escapes are not UTF-8"))?;
         let path = RelativePath::new(&path)?;
@@ -47,7 +52,7 @@ impl Origin {
         }
         let folder =
             self.folder.as_ref().ok_or_else(|| invalid("a model in memory cannot refer to files"))?;
-        input::read(&path.starting_at(folder))
+        Ok(path.starting_at(folder))
     }
 }
 

@@ -10,7 +10,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +29,9 @@ struct Arguments {
 
 fn main() -> ExitCode {
     hush_mesa();
-    let outcome = match Arguments::try_parse() {
+    let parser =
+        Arguments::command().mut_subcommands(|command| command.mut_args(options::values::allow_negative));
+    let outcome = match parser.try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => arguments.command.run(),
         Err(error) => Err(terminal::usage_error(error)),
     };

@@ -6,6 +6,7 @@ use anyhow::Result;
 use steradian::formats::{Loaded, SceneFile};
 use steradian::{Camera, Environment, Scene, Settings};
 
+use crate::job::ensure_distinct;
 use crate::options::{CameraOptions, LightingOptions, SceneOptions, SettingsOptions};
 use crate::terminal;
 
@@ -28,6 +29,8 @@ pub struct Shot {
     pub settings: Settings,
     /// Where the scene came from, for messages.
     pub source: String,
+    /// Every file that it is made from, which no output may replace.
+    pub inputs: Vec<PathBuf>,
     /// Whether its environment is the studio, which turns with the camera.
     #[cfg_attr(not(feature = "view"), expect(dead_code))]
     pub is_in_studio: bool,
@@ -47,11 +50,6 @@ impl ShotOptions {
     /// The scene's name, for naming outputs.
     pub fn name(&self) -> String {
         self.scene.name()
-    }
-
-    /// The files that the flags name to be read.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        self.scene.file.iter().chain(self.lighting.map()).chain(&self.settings.settings).cloned().collect()
     }
 
     /// The one shot that the flags describe.
@@ -79,6 +77,11 @@ impl Sequence<'_> {
         if !std::mem::replace(&mut self.has_begun, true) {
             warnings.iter().for_each(|warning| terminal::note(format_args!("warning: {source}: {warning}")));
         }
+        let mut inputs = self.file.as_ref().map_or(Vec::new(), SceneFile::references);
+        inputs.extend(options.scene.file.iter().chain(options.lighting.map()).cloned());
+        // The settings file alone may be updated in place.
+        ensure_distinct(&options.settings.save_settings, &inputs, "an input")?;
+        inputs.extend(options.settings.settings.clone());
         let settings = options.settings.resolve(aspect_ratio)?;
         if !has_camera {
             let aspect = settings.width as f32 / settings.height as f32;
@@ -86,6 +89,6 @@ impl Sequence<'_> {
         }
         scene.camera = options.camera.adjust(&scene);
         let is_in_studio = options.lighting.light(&mut scene, environment, has_camera);
-        Ok(Shot { scene, settings, source, is_in_studio })
+        Ok(Shot { scene, settings, source, inputs, is_in_studio })
     }
 }

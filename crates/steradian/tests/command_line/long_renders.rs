@@ -49,7 +49,7 @@ fn what_could_not_be_kept_is_refused_before_rendering() {
     for (flags, words) in [
         ("--checkpoint nowhere/c.exr", "nowhere/c.exr"),
         ("--report cube.obj/r.json", "r.json"),
-        ("--checkpoint cube.obj", "not an EXR"),
+        ("--checkpoint card.bin", "not an EXR"),
         ("--checkpoint a.exr -o ./a.exr", "both an output and the checkpoint"),
         ("--aov depth -o a.png", "only an EXR"),
         ("--shard 0/2 -o a.png", "must be an EXR"),

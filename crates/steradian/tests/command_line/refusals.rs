@@ -1,6 +1,8 @@
 //! Bad input gives one clear line, and harms nothing.
 
-use crate::support::{Folder, card, refusal};
+use serde_json::json;
+
+use crate::support::{Folder, card, cuboid, refusal};
 
 #[test]
 fn each_mistake_is_named_and_the_old_output_stays() {
@@ -22,6 +24,11 @@ fn each_mistake_is_named_and_the_old_output_stays() {
         ("--camera 0", "SCENE"),
         ("--sp 4", "'--spp'"),
         ("--spp 0", "--spp"),
+        ("--error 0%", "--error"),
+        ("--env -1,0,0", "not negative"),
+        ("--checkpoint --ground", "--checkpoint"),
+        ("--report a.json --save-settings a.json", "the saved settings"),
+        ("--checkpoint a.json --save-settings a.json", "the saved settings"),
         ("--size 0x10", "--size"),
         ("--size 100000x100000", "16384"),
         ("--env 1,2", "--env"),
@@ -67,6 +74,67 @@ fn no_output_replaces_an_input() {
             &mut folder.command(&format!("render cube.obj --env sky.exr --settings saved.json {output}")),
         );
         assert!(inputs.map(|name| folder.read(name)) == before, "{output}");
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_that_the_model_names() {
+    let (folder, mut model) = (Folder::new(), card());
+    folder.render("cube.obj -o skin.png");
+    for name in ["unused a.png", "maps/spare.png", "frame-0001.png", "convergence_noise.png"] {
+        folder.write(name, folder.read("skin.png"));
+    }
+    folder.write("data.json", folder.read("card.bin"));
+    model["buffers"][0]["uri"] = "data.json".into();
+    model["images"] =
+        json!([{"uri": "unused%20a.png"}, {"uri": "frame-0001.png"}, {"uri": "convergence_noise.png"}]);
+    folder.write("card.gltf", model.to_string());
+    folder.write("maps/paint.json", "newmtl used\nmap_Kd ../skin.png\nnewmtl spare\ndisp spare.png");
+    folder.write("cube.obj", format!("mtllib maps/paint.json\nusemtl used\n{}", cuboid([0.0; 3], [1.0; 3])));
+
+    for (arguments, input) in [
+        ("render cube.obj -o", "skin.png"),
+        ("render cube.obj -o", "maps/../skin.png"),
+        ("render cube.obj -o", "maps/spare.png"),
+        ("render cube.obj --report", "maps/paint.json"),
+        ("render card.gltf -o", "unused a.png"),
+        ("render card.gltf --report", "data.json"),
+        ("render card.gltf --save-settings", "data.json"),
+        ("render cube.obj --checkpoint", "skin.png"),
+    ] {
+        let before = folder.read(input);
+        assert!(refusal(folder.command(arguments).arg(input)).contains("an input"), "{arguments} {input}");
+        assert_eq!(folder.read(input), before);
+    }
+    for arguments in ["render card.gltf --frames 1..1 -o frame.png", "converge card.gltf --out ."] {
+        assert!(refusal(&mut folder.command(arguments)).contains("an input"), "{arguments}");
+    }
+}
+
+#[test]
+fn every_flag_answers_for_its_own_negative_value() {
+    let (folder, mut tried) = (Folder::new(), 0);
+    for command in ["render", "converge", "compare", "merge", "info", "audit"] {
+        let [help, _] = folder.run(&format!("{command} --help"));
+        let flags = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split_once(" <"));
+        let is_free_text = |value: &str| ["FILE", "DIR", "NAME"].iter().any(|kind| value.starts_with(kind));
+        for (flag, _) in flags.filter(|(flag, value)| !flag.contains(' ') && !is_free_text(value)) {
+            let message = refusal(&mut folder.command(&format!("{command} --{flag} -1%")));
+            assert!(message.contains(&format!("invalid value '-1%' for '--{flag} ")), "{message}");
+            tried += 1;
+        }
+    }
+    assert!(tried > 50, "the help lists only {tried} flags");
+}
+
+#[test]
+fn a_checkpoint_named_as_another_format_gets_a_warning() {
+    let folder = Folder::new();
+    for (name, is_misleading) in
+        [("a.PNG", true), ("a.jpg", true), ("a.exr", false), ("a.ckpt", false), ("a", false)]
+    {
+        let messages = folder.render(&format!("cube.obj --checkpoint {name}"));
+        assert_eq!(messages.contains("a checkpoint is an EXR"), is_misleading, "{name}: {messages}");
     }
 }
 

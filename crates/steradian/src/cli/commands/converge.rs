@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use steradian::formats::check_writable;
 use steradian_audit::{Plan, Study, make_folder};
 
+use crate::job::ensure_distinct;
 use crate::options::DeviceOptions;
 use crate::shot::{Shot, ShotOptions};
 use crate::terminal;
@@ -42,8 +43,13 @@ impl Converge {
     pub fn run(self) -> Result<ExitCode> {
         let plan = Plan { samples: self.spp, batch_samples: self.batch_spp };
         plan.check()?;
-        let (device, Shot { scene, settings, source, .. }) = (self.device.open()?, self.shot.load()?);
+        let (device, Shot { scene, settings, source, inputs, .. }) = (self.device.open()?, self.shot.load()?);
         let out = self.out.unwrap_or_else(|| format!("{}-convergence", self.shot.name()).into());
+        // Every file of a study has a name that starts like this.
+        let names = inputs.iter().filter_map(|input| input.file_name()?.to_str());
+        let at_risk: Vec<_> =
+            names.filter(|name| name.starts_with("convergence")).map(|name| out.join(name)).collect();
+        ensure_distinct(&at_risk, &inputs, "an input")?;
         make_folder(&out)?;
         check_writable(out.join("convergence.csv"))?;
 

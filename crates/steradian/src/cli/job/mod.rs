@@ -4,7 +4,7 @@ mod outputs;
 mod progress;
 mod signals;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,7 @@ pub struct JobOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     spp: Option<u32>,
     /// Sample where the noise is, until 95% of the noisy pixels have at most this relative standard error, such as 1%
-    #[arg(long, value_name = "SHARE", value_parser = values::share)]
+    #[arg(long, value_name = "SHARE", value_parser = error_target)]
     error: Option<f32>,
     /// Sample for this long, such as 30s, 5m or 2h
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
@@ -58,6 +58,11 @@ pub struct JobOptions {
     outputs: OutputOptions,
 }
 
+fn error_target(text: &str) -> Parsed<f32> {
+    let share = values::share(text).ok().filter(|share| *share > 0.0);
+    share.ok_or("expected a share above 0 and below 100%, such as 1% or 0.01".into())
+}
+
 fn shard(text: &str) -> Parsed<[u32; 2]> {
     let shard =
         text.split_once('/').and_then(|(index, count)| Some([index.parse().ok()?, count.parse().ok()?]));
@@ -77,7 +82,6 @@ impl JobOptions {
     /// Checks the outputs, before any time is spent. `frame` numbers them in an animation.
     pub fn plan(&self, shot: &ShotOptions, frame: Option<u32>) -> Result<Plan<'_>> {
         let outputs = self.outputs.check(&shot.name(), frame)?;
-        ensure_distinct(outputs.paths(), &shot.inputs(), "an input")?;
         ensure!(
             outputs.has_exr() || self.aovs.is_empty(),
             "only an EXR holds layers: add -o FILE.exr to --aov"
@@ -88,6 +92,11 @@ impl JobOptions {
         );
         let checkpoint = self.checkpoint.as_ref().map(|path| numbered(path, frame));
         ensure_distinct(outputs.paths(), checkpoint.as_slice(), "the checkpoint")?;
+        ensure_distinct(
+            outputs.paths().chain(&checkpoint),
+            shot.settings.save_settings.as_slice(),
+            "the saved settings",
+        )?;
         let limit = self.time.map(|_| u32::MAX).or(self.error.map(|_| MOST_ADAPTIVE_SAMPLES));
         let job = Job {
             samples: self.spp.or(limit).unwrap_or(Job::default().samples),
@@ -105,12 +114,14 @@ impl JobOptions {
 
 impl Plan<'_> {
     pub fn run(self, device: &Device, shot: Shot) -> Result<ExitCode> {
+        ensure_distinct(self.outputs.paths().chain(&self.job.checkpoint), &shot.inputs, "an input")?;
         let start = Instant::now();
         let job = Job { cancel: SIGNALS.cancel(), ..self.job };
         let mut run = match Run::start(job.clone(), device, shot.scene, shot.settings) {
             Err(Error::Render(error)) => return Err(error).context(shot.source),
             started => started?,
         };
+        job.checkpoint.as_deref().into_iter().for_each(warn_of_misleading_name);
         let (preparing, resumed) = (start.elapsed().as_secs_f64(), run.renderer().films().ledger.clone());
         if resumed.paths() > 0 {
             terminal::note(format_args!(
@@ -151,6 +162,17 @@ impl Plan<'_> {
         });
         self.outputs.report(&rendering.record, details)?;
         Ok(SIGNALS.status())
+    }
+}
+
+/// A checkpoint may have any name, but whoever gives it that of another format expects that format.
+fn warn_of_misleading_name(checkpoint: &Path) {
+    const OTHER_FORMATS: [&str; 8] = ["png", "jpg", "jpeg", "webp", "tif", "tiff", "hdr", "json"];
+    if OTHER_FORMATS.iter().any(|extension| values::has_extension(checkpoint, extension)) {
+        terminal::note(format_args!(
+            "warning: {}: a checkpoint is an EXR file, whatever its name; -o writes pictures",
+            checkpoint.display()
+        ));
     }
 }
 

@@ -9,13 +9,13 @@ use super::values::{self, Parsed};
 #[command(next_help_heading = "Camera")]
 pub struct CameraOptions {
     /// Where the camera is
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point)]
     look_from: Option<DVec3>,
     /// The point in the middle of the image [default with --look-from: the scene's centre]
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point)]
     pub look_at: Option<DVec3>,
     /// The image's upward direction
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point)]
     up: Option<DVec3>,
     /// The vertical field of view
     #[arg(long, value_name = "DEGREES", value_parser = field_of_view)]

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use steradian::{Api, Backend, Device};
 
-use super::values::{self, one_of};
+use super::values::{self, Parsed, one_of};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Device")]
@@ -20,7 +20,7 @@ pub struct DeviceOptions {
     #[arg(long, value_parser = one_of(Api::ALL.map(|api| (api.name(), api))))]
     api: Option<Api>,
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
     /// Refuse a render that would need more memory than this, such as 2GB
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
@@ -30,9 +30,18 @@ pub struct DeviceOptions {
     avoid_avx512: bool,
 }
 
+fn thread_count(text: &str) -> Parsed<NonZeroUsize> {
+    text.parse().map_err(|_| "expected a whole number, 1 or more".into())
+}
+
 impl DeviceOptions {
+    /// Call it once, before any file is read: reading and writing use the process's threads, which it limits too.
     pub fn open(&self) -> Result<Device> {
-        Ok(Device::open(self.resolve())?)
+        let device = Device::open(self.resolve())?;
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+        }
+        Ok(device)
     }
 
     pub fn resolve(&self) -> steradian::DeviceOptions {

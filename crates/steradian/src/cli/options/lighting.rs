@@ -17,7 +17,7 @@ pub struct LightingOptions {
     #[arg(long, value_name = "FILE|R,G,B", value_parser = OsStringValueParser::new().try_map(surroundings))]
     env: Option<Surroundings>,
     /// Turn the environment, counter-clockwise when seen from above
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = values::number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = values::number)]
     env_rotation: f32,
     /// Multiply the environment's light
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = values::not_negative)]

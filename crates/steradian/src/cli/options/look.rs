@@ -9,7 +9,7 @@ use crate::terminal;
 #[command(next_help_heading = "Picture (PNG only)")]
 pub struct LookOptions {
     /// Brighten by this many stops, or darken if negative [default: automatic]
-    #[arg(long, value_name = "STOPS", value_parser = stops, allow_negative_numbers = true)]
+    #[arg(long, value_name = "STOPS", value_parser = stops)]
     pub exposure: Option<f32>,
     /// The tone curve; neutral is Khronos PBR Neutral
     #[arg(long, value_name = "CURVE", default_value = "neutral", value_parser = one_of([

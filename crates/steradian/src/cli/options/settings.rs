@@ -19,7 +19,7 @@ pub struct SettingsOptions {
     pub settings: Option<PathBuf>,
     /// Write the settings that the file and these flags give to this JSON file
     #[arg(long, value_name = "FILE", value_parser = values::file_of_kind("json"))]
-    save_settings: Option<PathBuf>,
+    pub save_settings: Option<PathBuf>,
     /// Width and height in pixels [default: 960x540, or the shape that the file's camera asks for]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,

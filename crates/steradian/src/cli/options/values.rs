@@ -1,8 +1,10 @@
 //! Parsers for the values of flags.
 
-use std::path::PathBuf;
+use std::any::TypeId;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::Arg;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use glam::{DVec3, Vec3};
 
@@ -21,9 +23,28 @@ where
 /// A file to write, whose extension keeps it from replacing one of another kind.
 pub fn file_of_kind(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(move |path| {
-        let fits = path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
-        fits.then_some(path).ok_or(format!("expected a name that ends in .{extension}"))
+        has_extension(&path, extension)
+            .then_some(path)
+            .ok_or(format!("expected a name that ends in .{extension}"))
     })
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Lets a flag's own parser judge a value such as `-1%`, which clap would take for an unknown flag.
+///
+/// A name or a path could swallow the next flag unnoticed, so it may start with a hyphen only if it is a number.
+pub fn allow_negative(flag: Arg) -> Arg {
+    let kind = flag.get_value_parser().type_id();
+    if flag.is_positional() || !flag.get_action().takes_values() {
+        flag
+    } else if kind == TypeId::of::<String>() || kind == TypeId::of::<PathBuf>() {
+        flag.allow_negative_numbers(true)
+    } else {
+        flag.allow_hyphen_values(true)
+    }
 }
 
 pub fn number(text: &str) -> Parsed<f32> {
