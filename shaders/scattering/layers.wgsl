@@ -144,7 +144,7 @@ fn roughen(bsdf: ptr<function, Bsdf>, base: ptr<function, Base>, anisotropy: f32
     base.single = ggx_albedo(bsdf.wo.z, base.roughness);
     if has(bsdf.features, ANISOTROPY) & (anisotropy > 0.0) {
         bsdf.alpha = vec2(mix(bsdf.alpha.x, 1.0, square(anisotropy)), max(bsdf.alpha.y, SMOOTH_BELOW));
-        base.single = anisotropic_ggx_albedo(bsdf.wo, base.roughness, anisotropy);
+        base.single = anisotropic_ggx_albedo(bsdf.wo, bsdf.alpha);
     }
     base.missing = missing_light(bsdf.features, base.single.x);
 }

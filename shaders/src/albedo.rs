@@ -5,13 +5,16 @@
 
 use std::sync::LazyLock;
 
-use glam::{DVec2, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{DVec2, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::scalar::*;
 use crate::*;
 
 /// How many entries the tables have.
 pub const ENTRIES: u32 = ALBEDO_SLICES * ALBEDO_SIDE * ALBEDO_SIDE;
+
+/// The cosine, over the width of the lobe, that stands for the horizon, which has only a limit.
+const HORIZON: f32 = 1e-5;
 
 /// Two little-endian 16-bit fractions for each entry.
 const STORED: &[u8] = include_bytes!("../scattering/albedo.bin");
@@ -30,31 +33,55 @@ pub fn table() -> &'static [Vec4] {
 /// Works out one entry, from `2 ^ log_samples` samples of the lobe itself.
 pub fn integrate(entry: u32, log_samples: u32) -> Vec2 {
     let node = |index: u32, nodes: u32| (index % nodes) as f32 / (nodes - 1) as f32;
-    let cosine = node(entry, ALBEDO_SIDE).powi(2).max(1e-4);
-    let roughness = node(entry / ALBEDO_SIDE, ALBEDO_SIDE);
-    let alpha = roughness.powi(2).max(SMOOTH_BELOW);
-    let view = |along_x: f32| {
-        (vec2(along_x, (1.0 - along_x * along_x).sqrt()) * (1.0 - cosine * cosine).sqrt()).extend(cosine)
-    };
+    let (column, row) = (node(entry, ALBEDO_SIDE), node(entry / ALBEDO_SIDE, ALBEDO_SIDE));
     let (b, slice) = (&Bindings::default(), entry / (ALBEDO_SIDE * ALBEDO_SIDE));
     if slice == ALBEDO_SHEEN_SLICE {
-        let roughness = LEAST_SHEEN_ROUGHNESS + (1.0 - LEAST_SHEEN_ROUGHNESS) * roughness.powi(2);
+        let roughness = LEAST_SHEEN_ROUGHNESS + (1.0 - LEAST_SHEEN_ROUGHNESS) * row.powi(2);
+        let wo = view(cosine_at(b, column, roughness), Vec2::X);
         // Even in √cos θ, since the lobe crowds toward the horizon.
-        mean(log_samples, |u| {
-            vec2(TAU * 2.0 * u.y * sheen(b, roughness, view(1.0), on_sphere(b, u.y * u.y, u.x)) / 4.0, 0.0)
-        })
+        return mean(log_samples, |u| {
+            vec2(TAU * 2.0 * u.y * sheen(b, roughness, wo, on_sphere(b, u.y * u.y, u.x)) / 5.0, 0.0)
+        });
+    }
+    let alpha = SMOOTH_BELOW.sqrt().lerp(1.0, row).powi(2).max(SMOOTH_BELOW);
+    let cosine = cosine_at(b, column, alpha);
+    if slice == ALBEDO_GGX_SLICE {
+        mean(log_samples, |u| mirror_sample(b, Vec2::splat(alpha), view(cosine, Vec2::X), u))
     } else if slice < ALBEDO_GLASS_SLICE {
-        let slice = slice - ALBEDO_GGX_SLICE;
-        let anisotropy = node(slice / ALBEDO_AZIMUTHS, ALBEDO_ANISOTROPIES);
-        let alpha = vec2(alpha + anisotropy.powi(2) * (1.0 - alpha), alpha);
-        let wo = view(node(slice, ALBEDO_AZIMUTHS));
-        mean(log_samples, |u| mirror_sample(b, alpha, wo, u))
+        let slice = slice - ALBEDO_ANISOTROPIC_SLICE;
+        let across = node(slice / ALBEDO_CORRELATIONS, ALBEDO_WIDTHS).max(SMOOTH_BELOW);
+        let (alpha, azimuth) = principal_axes(alpha, across, node(slice, ALBEDO_CORRELATIONS).sqrt());
+        mean(log_samples, |u| mirror_sample(b, alpha, view(cosine, azimuth), u))
     } else {
         let slice = slice - ALBEDO_GLASS_SLICE;
         let contrast = (ALBEDO_MOST_CONTRAST * node(slice, ALBEDO_ETAS).powi(2)).max(5e-4);
         let eta = ((1.0 + contrast) / (1.0 - contrast)).powi(if slice < ALBEDO_ETAS { 1 } else { -1 });
-        mean(log_samples, |u| glass_sample(b, Vec2::splat(alpha), view(1.0), eta, u))
+        mean(log_samples, |u| glass_sample(b, Vec2::splat(alpha), view(cosine, Vec2::X), eta, u))
     }
+}
+
+fn view(cosine: f32, azimuth: Vec2) -> Vec3 {
+    (azimuth * (1.0 - cosine * cosine).sqrt()).extend(cosine)
+}
+
+/// Inverts `albedo_column`, by bisection.
+fn cosine_at(b: &Bindings, column: f32, width: f32) -> f32 {
+    let (mut low, mut high) = (HORIZON * width, 1.0);
+    for _ in 0..48 {
+        let middle = f32::midpoint(low, high);
+        *(if albedo_column(b, middle, width) <= column { &mut low } else { &mut high }) = middle;
+    }
+    high
+}
+
+/// The widths of the lobe whose slopes along and across the view are these, and the view's azimuth in its frame.
+fn principal_axes(along: f32, across: f32, correlation: f32) -> (Vec2, Vec2) {
+    let [along, across, correlation] = [along, across, correlation].map(f64::from);
+    let middle = (along * along).midpoint(across * across);
+    // In the plane of Mohr's circle, where angles are doubled.
+    let offset = DVec2::new(along * along - middle, correlation * along * across);
+    let alpha = (middle + DVec2::new(1.0, -1.0) * offset.length()).map(|variance| variance.max(1e-16).sqrt());
+    (alpha.as_vec2(), DVec2::from_angle(offset.to_angle() / 2.0).as_vec2())
 }
 
 /// The share of the light off a visible normal that escapes toward `wi`.
