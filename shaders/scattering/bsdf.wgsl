@@ -67,7 +67,7 @@ struct Scattering {
 
 const COAT_REFLECTANCE: f32 = 0.04;
 
-// Solid glass is isotropic: the tables that keep its energy would need two more dimensions otherwise.
+// glTF gives anisotropy to reflection. The refracting lobe stays round, or its table would need two more dimensions.
 fn glass_alpha(bsdf: Bsdf) -> vec2f {
     return bsdf.alpha.yy;
 }

@@ -85,6 +85,15 @@ fn non_metal(base: Base, features: u32, eta: f32) -> Reflectance {
     return under_film(Reflectance(head_on, vec3(base.specular)), features, base.film);
 }
 
+// Anisotropy stretches the reflection off solid glass, which so becomes a mirror with the same albedo.
+fn add_brushed_reflection(bsdf: ptr<function, Bsdf>, base: Base, albedo: vec3f) {
+    let head_on = head_on_reflectance(bsdf.eta);
+    let scale = albedo / max(mix(base.single.y, base.single.x, head_on), 1e-6);
+    bsdf.specular.head_on += scale * head_on;
+    bsdf.specular.grazing += scale;
+    bsdf.specular_chance += greatest(albedo);
+}
+
 // Solid glass follows Fresnel's own equations, which Schlick's cannot imitate from inside.
 fn add_solid_glass(bsdf: ptr<function, Bsdf>, base: Base, reaching: f32) {
     let flat = fresnel(bsdf.wo.z, bsdf.eta);
@@ -108,6 +117,10 @@ fn add_solid_glass(bsdf: ptr<function, Bsdf>, base: Base, reaching: f32) {
         light = add_mirror(bsdf, base, Reflectance(added, added), reaching);
     }
     let through = 1.0 + (1.0 - greatest(tint)) * shares.x / max(shares.y, 1e-6);
+    if has(bsdf.features, ANISOTROPY) & (bsdf.alpha.x > bsdf.alpha.y) & (bsdf.eta > 1.0) {
+        add_brushed_reflection(bsdf, base, light * shares.x * tint);
+        tint = vec3(0.0);
+    }
     bsdf.glass_reflection = light * boost * tint;
     bsdf.glass_refraction = light * boost * through * base.color;
     bsdf.glass_chance = light * (shares.x * greatest(tint) + shares.y * through * greatest(base.color));
