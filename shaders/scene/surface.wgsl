@@ -126,6 +126,11 @@ fn shading_normal(surface: Surface, wo: vec3f, slot: u32) -> vec3f {
         let stored = 2.0 * texel(surface.spot, slot).rgb - 1.0;
         let tilt = select(-scale, scale, surface.front) * stored.xy;
         normal = normalize_or(blend(surface.tangent, surface.bitangent, normal, vec3(tilt, max(stored.z, 0.0))), normal);
+        // A map that leans one way is a sawtooth without its steep sides. Inside glass, each reflection then grazes more
+        // than the last, and light would circle for ever. One that would cross the face meets a steep side, head-on.
+        if has(surface.spot.features, SOLID_GLASS) & !surface.front & (dot(mirror(wo, normal), surface.face) < 0.0) {
+            return wo;
+        }
     }
     return visible_normal(normal, surface.face, wo);
 }
