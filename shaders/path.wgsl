@@ -14,6 +14,9 @@ const PATH_ALIVE: u32 = 1u << 0u;
 const PATH_BLURRED: u32 = 1u << 1u;
 // It carries one wavelength.
 const PATH_DISPERSED: u32 = 1u << 2u;
+// The remaining bits hold what its `Media` have besides their list.
+const PATH_OVERFLOWED: u32 = 1u << 3u;
+const PATH_DEPTH_SHIFT: u32 = 4u;
 
 // From this many bounces on, no path is sure to survive: one in a closed white room must end too.
 const ROULETTE_CAP_DEPTH: u32 = 64u;
@@ -55,7 +58,7 @@ struct Connection {
 fn start_path(pixel: vec2u, index: u32) -> Path {
     let stream = open_stream(pixel, index);
     let ray = sample_camera(pixel, stream);
-    return Path(ray.origin, stream.key, ray.direction, index, vec3(1.0), 0.0, vec3(0.0), PATH_ALIVE, AIR, FIRST_YARDSTICK, vec3(0.0), 0u);
+    return Path(ray.origin, stream.key, ray.direction, index, vec3(1.0), 0.0, vec3(0.0), PATH_ALIVE, vec3u(), FIRST_YARDSTICK, vec3(0.0), 0u);
 }
 
 fn is_alive(path: Path) -> bool {
@@ -64,6 +67,16 @@ fn is_alive(path: Path) -> bool {
 
 fn stream_of(path: Path) -> Stream {
     return Stream(path.key, path.index);
+}
+
+fn media_of(path: Path) -> Media {
+    return Media(path.media, path.flags >> PATH_DEPTH_SHIFT, (path.flags & PATH_OVERFLOWED) != 0u);
+}
+
+fn set_media(path: ptr<function, Path>, media: Media) {
+    path.media = media.list;
+    path.flags &= PATH_OVERFLOWED - 1u;
+    path.flags |= select(0u, PATH_OVERFLOWED, media.overflowed) | (media.depth << PATH_DEPTH_SHIFT);
 }
 
 fn vertex_pair(path: Path, pair: u32) -> u32 {
@@ -109,14 +122,15 @@ fn shade(path: ptr<function, Path>, hit: Hit) -> Connection {
     absorb(path, surface);
     collect_emission(path, hit, surface);
     if (path.vertices <= settings.bounces) & !has(surface.spot.features, UNLIT) {
-        let bsdf = bsdf_at(surface, wo, refract_at(path, surface));
+        let beyond = media_beyond(media_of(*path), surface);
+        let bsdf = bsdf_at(surface, wo, refract_at(path, surface, beyond));
         if bsdf.albedo > 0.0 {
             let transmits = has(bsdf.features, THIN_GLASS | SOLID_GLASS | TRANSLUCENCY | PHONG);
             let receiver = Receiver(surface.position, select(bsdf.frame.z, vec3(0.0), transmits));
             if has_rough_lobe(bsdf) {
-                connection = connect(*path, surface, bsdf, receiver);
+                connection = connect(*path, surface, beyond, bsdf, receiver);
             }
-            connection.footprint = scatter(path, surface, bsdf, receiver);
+            connection.footprint = scatter(path, surface, beyond, bsdf, receiver);
         }
     }
     return connection;
@@ -124,7 +138,7 @@ fn shade(path: ptr<function, Path>, hit: Hit) -> Connection {
 
 fn absorb(path: ptr<function, Path>, surface: Surface) {
     if has(scene.features, VOLUME) {
-        path.throughput *= transmittance(medium_before(path.media, surface), length(surface.position - path.origin));
+        path.throughput *= transmittance(medium_before(media_of(*path), surface), length(surface.position - path.origin));
     }
 }
 
@@ -143,10 +157,10 @@ fn collect_emission(path: ptr<function, Path>, hit: Hit, surface: Surface) {
     }
 }
 
-// The boundary's eta. The first dispersive one narrows the path to a single wavelength.
-fn refract_at(path: ptr<function, Path>, surface: Surface) -> f32 {
+// The first dispersive boundary narrows the path to a single wavelength.
+fn refract_at(path: ptr<function, Path>, surface: Surface, beyond: Media) -> Boundary {
     if !has(surface.spot.features, VOLUME) {
-        return 1.0;
+        return NO_BOUNDARY;
     }
     var spectrum = -1.0;
     let was_dispersed = has(scene.features, DISPERSION) & ((path.flags & PATH_DISPERSED) != 0u);
@@ -155,11 +169,11 @@ fn refract_at(path: ptr<function, Path>, surface: Surface) -> f32 {
         path.throughput *= select(spectrum_color(spectrum), vec3(1.0), was_dispersed);
         path.flags |= PATH_DISPERSED;
     }
-    return eta_at(path.media, surface, spectrum);
+    return boundary_between(medium_before(media_of(*path), surface), top_medium(beyond.list), spectrum);
 }
 
 // Next-event estimation.
-fn connect(path: Path, surface: Surface, bsdf: Bsdf, receiver: Receiver) -> Connection {
+fn connect(path: Path, surface: Surface, beyond: Media, bsdf: Bsdf, receiver: Receiver) -> Connection {
     let stream = stream_of(path);
     let u = random_pair(stream, vertex_pair(path, PAIR_LIGHT));
     let spare = independent_bits(stream, vertex_pair(path, PAIR_SPARE));
@@ -174,7 +188,7 @@ fn connect(path: Path, surface: Surface, bsdf: Bsdf, receiver: Receiver) -> Conn
         if found.distance < FAR {
             connection.ray.direction = found.end - origin;
             connection.ray.reach = 1.0;
-            connection.light *= transmittance(select(path.media, media_beyond(path.media, surface), wi.z < 0.0).x, found.distance);
+            connection.light *= transmittance(top_medium(select(path.media, beyond.list, wi.z < 0.0)), found.distance);
         }
         // Roulette again, for light that is faint beside what the path already has.
         let chance = min(greatest(connection.light) / max(FAINT_SHARE * greatest(path.radiance), TINY), 1.0);
@@ -187,7 +201,7 @@ fn connect(path: Path, surface: Surface, bsdf: Bsdf, receiver: Receiver) -> Conn
 }
 
 // Lets roulette decide whether the path lives, and draws its next ray.
-fn scatter(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, receiver: Receiver) -> Footprint {
+fn scatter(path: ptr<function, Path>, surface: Surface, beyond: Media, bsdf: Bsdf, receiver: Receiver) -> Footprint {
     let stream = stream_of(*path);
     let u = random_pair(stream, vertex_pair(*path, PAIR_SCATTER));
     let survival = survival_chance(*path, bsdf.albedo);
@@ -200,7 +214,6 @@ fn scatter(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, receiver: Re
         // The number that decided goes on to aim, so that the survivors' directions are stratified among themselves.
         let guided = sample_guided(bsdf, surface.position, vec2(reuse(u.x, 0.0, survival), u.y), u_fresnel);
         let drawn = guided.drawn;
-        let transmitted = drawn.wi.z < 0.0;
         if ((path.flags & PATH_BLURRED) == 0u) & (drawn.pdf > 0.0) {
             path.yardstick = ROULETTE_SHARE * greatest(path.throughput) * bsdf.albedo / survival;
         }
@@ -208,10 +221,12 @@ fn scatter(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, receiver: Re
         // A guide lightens the paths that it sends toward much light, and roulette must not hold that against them.
         path.yardstick *= drawn.compression * guided.correction;
         path.direction = guided.footprint.direction;
-        path.origin = ray_origin(surface, path.direction, transmitted);
+        path.origin = ray_origin(surface, path.direction, drawn.transmits);
         path.normal = receiver.normal;
         path.pdf = drawn.pdf;
-        path.media = select(path.media, media_beyond(path.media, surface), transmitted);
+        if has(surface.spot.features, VOLUME) & drawn.transmits {
+            set_media(path, beyond);
+        }
         path.flags |= select(0u, PATH_ALIVE, greatest(path.throughput) > 0.0) | select(0u, PATH_BLURRED, drawn.pdf > 0.0);
         footprint = guided.footprint;
     }

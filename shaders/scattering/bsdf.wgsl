@@ -39,7 +39,9 @@ struct Bsdf {
     sheet: vec3f,
     sheet_chance: f32,
 
+    // Those of the `Boundary`.
     eta: f32,
+    compression: f32,
     glass_reflection: vec3f,
     glass_refraction: vec3f,
     glass_chance: f32,
@@ -75,13 +77,6 @@ fn glass_alpha(bsdf: Bsdf) -> vec2f {
 // A boundary between equal media bends nothing, however rough it is.
 fn is_glass_smooth(bsdf: Bsdf) -> bool {
     return (bsdf.alpha.y <= SMOOTH_BELOW) | (abs(bsdf.eta - 1.0) < 1e-3);
-}
-
-// Radiance thins as it leaves a denser medium, because the same light spreads over a wider cone. On solid glass
-// every lobe that crosses counts this, or a path could gain energy by entering through one and leaving by another.
-// Where alpha lets paths through unchanged, none counts it.
-fn compression(bsdf: Bsdf) -> f32 {
-    return select(1.0, 1.0 / square(bsdf.eta), has(bsdf.features, SOLID_GLASS) & !has(bsdf.features, ALPHA));
 }
 
 // Whether any lobe has a value, so that a light sample could find something.
@@ -170,5 +165,5 @@ fn evaluate_bsdf(bsdf: Bsdf, wi: vec3f) -> Scattering {
             add_lobe(&sum, bsdf.phong_transmission, bsdf.phong_chances.y, phong(bsdf.phong_exponent, axis, wi));
         }
     }
-    return Scattering(select(compression(bsdf), 1.0, reflects) * sum.value, sum.pdf / bsdf.albedo);
+    return Scattering(select(bsdf.compression, 1.0, reflects) * sum.value, sum.pdf / bsdf.albedo);
 }

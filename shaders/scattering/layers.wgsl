@@ -196,12 +196,12 @@ fn lay_microfacets(bsdf: ptr<function, Bsdf>, spot: Spot, color: vec3f, anisotro
     return light;
 }
 
-// `eta` is that of the boundary, if the surface bounds a volume.
-fn bsdf_at(surface: Surface, wo: vec3f, eta: f32) -> Bsdf {
+fn bsdf_at(surface: Surface, wo: vec3f, boundary: Boundary) -> Bsdf {
     let spot = surface.spot;
     var bsdf: Bsdf;
     bsdf.features = spot.features;
-    bsdf.eta = eta;
+    bsdf.eta = boundary.eta;
+    bsdf.compression = boundary.compression;
     bsdf.frame = frame_around(shading_normal(surface, wo, SLOT_NORMAL));
     var anisotropy = 0.0;
     if has(spot.features, ANISOTROPY) {

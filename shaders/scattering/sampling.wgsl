@@ -4,10 +4,11 @@ struct BsdfSample {
     wi: vec3f,
     // f × |cos θ| over the density. A draw that fails has weight zero, and is never made again.
     weight: vec3f,
-    // Zero for a delta.
+    // Zero for a direction that has no value, such as a delta's.
     pdf: f32,
     // The part of the weight that comes from crossing into another medium, and that leaving it will undo.
     compression: f32,
+    transmits: bool,
 }
 
 // Lobes laid end to end, by their chances, under a number that falls on one of them.
@@ -45,8 +46,9 @@ fn choose_lobe(bsdf: Bsdf, u: f32) -> LobeChoice {
 
 struct Proposal {
     wi: vec3f,
-    // Whether the lobe lies beyond the surface. A direction on the other side has failed.
+    // Whether the lobe lies beyond the surface. A direction on the other side has failed, unless it is a delta.
     transmits: bool,
+    // Whether `evaluate_bsdf` knows nothing of this light, so that the draw must carry all of it.
     is_delta: bool,
     // For a delta, what it carries, given that its lobe was chosen.
     weight: vec3f,
@@ -65,6 +67,23 @@ fn propose_glass(bsdf: Bsdf, u: vec2f, u_fresnel: f32) -> Proposal {
     return Proposal(refracted(bsdf.wo, normal, bsdf.eta), true, is_delta, fork.refracted / (1.0 - fork.reflection_chance));
 }
 
+// The coat has its own normal, so it may reflect to under the horizon of the layers below. Values there belong to the
+// far side of the surface, so such a draw counts as a delta.
+fn propose_coat(bsdf: Bsdf, u: vec2f) -> Proposal {
+    let frame = frame_around(bsdf.coat_normal);
+    let wo = above_horizon(to_local(frame, bsdf.wo));
+    let wi = sample_ggx_mirror(vec2(bsdf.coat_alpha), wo, u);
+    let direction = select(vec3(0.0), to_world(frame, wi), wi.z > 0.0);
+    var proposal = Proposal(direction, false, bsdf.coat_alpha < SMOOTH_BELOW, coat_reflectance(bsdf, wo.z));
+    if !proposal.is_delta & (direction.z < 0.0) {
+        var coat: Scattering;
+        add_coat(&coat, bsdf, direction);
+        proposal.is_delta = true;
+        proposal.weight = coat.value * (bsdf.coat_chance / max(coat.pdf, TINY));
+    }
+    return proposal;
+}
+
 fn propose(bsdf: Bsdf, lobe: u32, u: vec2f, u_fresnel: f32) -> Proposal {
     let transmits = (lobe == LOBE_TRANSLUCENT) | (lobe == LOBE_SHEET);
     let side = vec3(1.0, 1.0, select(1.0, -1.0, transmits));
@@ -76,11 +95,7 @@ fn propose(bsdf: Bsdf, lobe: u32, u: vec2f, u_fresnel: f32) -> Proposal {
         return propose_glass(bsdf, u, u_fresnel);
     }
     if has(bsdf.features, CLEARCOAT) & (lobe == LOBE_COAT) {
-        let frame = frame_around(bsdf.coat_normal);
-        let wo = above_horizon(to_local(frame, bsdf.wo));
-        let wi = sample_ggx_mirror(vec2(bsdf.coat_alpha), wo, u);
-        let direction = select(vec3(0.0), to_world(frame, wi), wi.z > 0.0);
-        return Proposal(direction, false, bsdf.coat_alpha < SMOOTH_BELOW, coat_reflectance(bsdf, wo.z));
+        return propose_coat(bsdf, u);
     }
     if has(bsdf.features, SHEEN) & (lobe == LOBE_SHEEN) {
         return Proposal(sample_hemisphere(u), false, false, vec3(0.0));
@@ -104,15 +119,13 @@ fn propose_by_chance(bsdf: Bsdf, u: vec2f, u_fresnel: f32) -> Proposal {
 }
 
 fn weigh(bsdf: Bsdf, proposal: Proposal) -> BsdfSample {
-    var drawn = BsdfSample(proposal.wi, vec3(0.0), 0.0, select(1.0, compression(bsdf), proposal.transmits));
-    if select(proposal.wi.z, -proposal.wi.z, proposal.transmits) > 0.0 {
-        if proposal.is_delta {
-            drawn.weight = proposal.weight * drawn.compression;
-        } else {
-            let scattering = evaluate_bsdf(bsdf, proposal.wi);
-            drawn.weight = scattering.value / max(scattering.pdf, TINY);
-            drawn.pdf = scattering.pdf;
-        }
+    var drawn = BsdfSample(proposal.wi, vec3(0.0), 0.0, select(1.0, bsdf.compression, proposal.transmits), proposal.transmits);
+    if proposal.is_delta {
+        drawn.weight = proposal.weight * drawn.compression;
+    } else if select(proposal.wi.z, -proposal.wi.z, proposal.transmits) > 0.0 {
+        let scattering = evaluate_bsdf(bsdf, proposal.wi);
+        drawn.weight = scattering.value / max(scattering.pdf, TINY);
+        drawn.pdf = scattering.pdf;
     }
     return drawn;
 }

@@ -46,6 +46,9 @@ struct Scene {
     suns: u32,
     // Only this many vertices, the first, have `attributes`.
     vertices_with_attributes: u32,
+    padding: vec3u,
+    // The bits that it takes to name any material, or none.
+    medium_bits: u32,
 }
 
 @group(0) @binding(2) var<uniform> scene: Scene;

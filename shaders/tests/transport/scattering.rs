@@ -27,13 +27,9 @@ impl Swatch {
     fn seen_from(&self, wo: Vec3) -> Bsdf {
         let b = &self.0.bindings();
         let surface = surface_at(b, Hit { barycentrics: Vec2::splat(0.3), ..Hit::default() }, wo);
-        let is_solid = has(b, surface.spot.features, VOLUME);
-        bsdf_at(
-            b,
-            surface,
-            wo,
-            if is_solid { eta_at(b, glam::UVec3::splat(NONE), surface, -1.0) } else { 1.0 },
-        )
+        let medium = if has(b, surface.spot.features, VOLUME) { 0 } else { NONE };
+        let [before, beyond] = if surface.front { [NONE, medium] } else { [medium, NONE] };
+        bsdf_at(b, surface, wo, boundary_between(b, before, beyond, -1.0))
     }
 
     /// f × |cos θ|, between directions in the world.

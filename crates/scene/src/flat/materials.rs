@@ -29,6 +29,7 @@ impl FlatScene {
             first_words.push(words as u32);
             words += image.size_in_bytes() / 4;
         }
+        self.info.medium_bits = scene.materials.len().max(1).ilog2() + 1;
         (self.materials, self.textures) = Default::default();
         for material in &scene.materials {
             self.materials.push(pack_material(material, self.textures.len() as u32));
