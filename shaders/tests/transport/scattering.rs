@@ -1,8 +1,9 @@
 //! Every scattering model, from the material that a user writes to the lobes that a path meets.
 
 use std::f32::consts::PI;
+use std::fmt::Display;
 
-use glam::{DVec3, Vec2, Vec3, vec2, vec3};
+use glam::{DVec3, Quat, Vec2, Vec3, vec2, vec3};
 use steradian_scene::{FlatScene, Image, Material, Mesh, Phong, Scene, Slot};
 use steradian_shaders::scalar::*;
 use steradian_shaders::*;
@@ -125,6 +126,7 @@ sampling_agrees_with_value_and_density! {
     thin_glass: Material { base_color: ORANGE, ..sheet(0.4) },
     solid_glass: Material { base_color: ORANGE, ..Material::glass(1.5, 0.5) },
     brushed_water: Material { anisotropy: 0.6, ..Material::glass(1.33, 0.3) },
+    brushed_diamond: Material { anisotropy: 0.9, anisotropy_rotation: 1.0, ..Material::glass(2.4, 0.3) },
     clearcoat: coated(0.3, Material::matte(0.1 * ORANGE)),
     tilted_clearcoat: coated(0.3, Material::matte(0.1 * ORANGE))
         .with_texture(Slot::ClearcoatNormal, steradian_scene::ImageId(0)),
@@ -160,6 +162,14 @@ fn white_materials(roughness: f32) -> [(&'static str, Material); 11] {
     ]
 }
 
+impl Swatch {
+    /// Describes the fault, if more than 1% of the light is lost or gained.
+    fn imbalance(&self, wo: Vec3, case: impl Display) -> Option<String> {
+        let albedo = self.albedo(wo);
+        (!albedo.abs_diff_eq(WHITE, 0.01)).then(|| format!("{case} from {wo}: {albedo}"))
+    }
+}
+
 #[test]
 fn white_materials_scatter_all_the_light_at_every_angle() {
     let mut faults = Vec::new();
@@ -167,11 +177,42 @@ fn white_materials_scatter_all_the_light_at_every_angle() {
         for (name, material) in white_materials(roughness) {
             let swatch = Swatch::new(material);
             for cosine in [1.0, 0.6, 0.2, 0.03, -0.1, -0.75, -0.92] {
-                let albedo = swatch.albedo(view(cosine));
-                // The tables' nodes are too far apart to follow a narrow lobe into the horizon.
-                if !albedo.abs_diff_eq(WHITE, if cosine.abs() > 0.1 { 0.01 } else { 0.02 }) {
-                    faults.push(format!("{name} of roughness {roughness} at cosine {cosine}: {albedo}"));
-                }
+                faults
+                    .extend(swatch.imbalance(view(cosine), format_args!("{name} of roughness {roughness}")));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// A lobe's albedo changes fastest where the cosine is near its alpha, however small both are.
+#[test]
+fn white_materials_scatter_all_the_light_down_to_the_horizon() {
+    let (mut faults, mut random) = (Vec::new(), Random::default());
+    for _ in 0..600 {
+        let roughness = 0.01f32.powf(random.unit());
+        for (name, material) in white_materials(roughness) {
+            let cosine = (roughness * roughness * 30f32.powf(2.0 * random.unit() - 1.0)).min(random.unit());
+            let wo =
+                Quat::from_rotation_z(2.0 * PI * random.unit()) * view(cosine.copysign(random.unit() - 0.5));
+            faults
+                .extend(Swatch::new(material).imbalance(wo, format_args!("{name} of roughness {roughness}")));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_white_coat_and_base_scatter_all_the_light_whichever_of_them_leans() {
+    let mut faults = Vec::new();
+    for (slot, roughness) in [Slot::Normal, Slot::ClearcoatNormal]
+        .into_iter()
+        .flat_map(|slot| [0.0, 0.2, 0.6].map(|roughness| (slot, roughness)))
+    {
+        for base in [Material::matte(WHITE), sheet(0.3), Material::glass(1.5, 0.0)] {
+            let swatch = Swatch::new(coated(roughness, base).with_texture(slot, steradian_scene::ImageId(0)));
+            for wo in [0.9, 0.4, 0.1].into_iter().flat_map(|cosine| [view(cosine), -view(-cosine)]) {
+                faults.extend(swatch.imbalance(wo, format_args!("{slot:?} with roughness {roughness}")));
             }
         }
     }
@@ -204,6 +245,19 @@ fn a_metal_without_compensation_has_the_textbook_value() {
             let expected = fresnel * distribution * 0.5 / (masking(v, l) + masking(l, v)) * l.z;
             assert!((swatch.value(v, l) / expected).abs_diff_eq(WHITE, 1e-3), "{v} {l}");
         }
+    }
+}
+
+/// Their heights differ, since glass gets back all the light that its microfacets shadow.
+#[test]
+fn anisotropy_stretches_the_highlight_on_solid_glass_as_on_plastic() {
+    let [glass, plastic] = [Material::glass(1.5, 0.2), Material::plastic(Vec3::ZERO, 0.2)]
+        .map(|material| Swatch::new(Material { anisotropy: 0.5, anisotropy_rotation: 0.3, ..material }));
+    let mut random = Random::default();
+    for _ in 0..100 {
+        let wi = random.point().with_z(2.0).normalize();
+        let falloff = |swatch: &Swatch| swatch.value(Vec3::Z, wi) / swatch.value(Vec3::Z, Vec3::Z);
+        assert!((falloff(&glass) / falloff(&plastic)).abs_diff_eq(WHITE, 1e-3), "toward {wi}");
     }
 }
 

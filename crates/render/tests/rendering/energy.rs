@@ -1,8 +1,10 @@
 //! The white furnace: under even light from all around, nothing is brighter than that light.
 
+use std::f32::consts::TAU;
+
 use fastrand::Rng;
-use glam::{Vec3, vec3};
-use steradian_scene::{Environment, Material, MaterialId, Mesh, Scene, Slot};
+use glam::{Vec2, Vec3, vec3};
+use steradian_scene::{AlphaMode, Environment, Material, Mesh, Scene, Slot};
 
 use crate::picture::{Estimate, Picture, SIDE};
 use crate::scenes::*;
@@ -55,7 +57,6 @@ fn no_material_gains_energy() {
     }
 }
 
-/// Solid glass is left out: normals that all lean one way drive paths around its inside for ever.
 #[test]
 fn white_surfaces_vanish_wherever_their_normal_map_leans() {
     let sheet = Material { transmission: 1.0, ..Material::plastic(WHITE, 0.0) };
@@ -70,18 +71,83 @@ fn white_surfaces_vanish_wherever_their_normal_map_leans() {
     }
 }
 
+/// Reflections off leaning normals can settle into orbits that never meet the surface steeply enough to leave.
 #[test]
-fn three_overlapping_or_five_nested_volumes_vanish() {
-    let overlapping = [0.0, 2.0, 4.0].map(|angle| (0.3 * glam::Vec2::from_angle(angle).extend(0.0), 0.7));
-    let nested = [1.0, 0.9, 0.8, 0.7, 0.6].map(|radius| (Vec3::ZERO, radius));
-    for (balls, materials) in [(&overlapping[..], 3), (&overlapping, 2), (&nested, 5)] {
-        let mut scene = furnace();
-        scene.materials = [1.5, 1.1, 1.7, 1.33, 1.2].map(|ior| Material::glass(ior, 0.0)).into();
-        for (&(centre, radius), index) in balls.iter().zip(0..) {
-            let mesh = scene.add_mesh(Mesh::sphere(centre, radius, 24, 12), MaterialId(index % materials));
-            scene.add_instance(mesh, glam::DAffine3::IDENTITY);
+fn solid_glass_traps_no_light_wherever_its_normal_map_leans() {
+    let shapes = [
+        Mesh::sphere(Vec3::ZERO, 1.0, 12, 8),
+        Mesh::sphere(Vec3::ZERO, 1.0, 64, 32),
+        Mesh::cuboid(Vec3::ZERO, vec3(1.0, 0.7, 0.4)),
+    ];
+    for lean in
+        [vec3(0.1, 0.0, 1.0), vec3(0.3, 0.0, 1.0), vec3(0.7, -0.7, 1.0), vec3(1.0, -1.0, 0.3), Vec3::X]
+    {
+        for (shape, mesh) in shapes.iter().enumerate() {
+            for ior in [1.5, 2.4] {
+                let mut scene = furnace();
+                let glass =
+                    Material::glass(ior, 0.0).with_texture(Slot::Normal, normal_map(&mut scene, lean));
+                scene.add(mesh.clone(), glass);
+                Picture::of(&scene, 16).mean().assert_is(WHITE, (lean, shape, ior));
+            }
         }
-        Picture::of(&scene, 32).mean().assert_is(WHITE, (balls.len(), materials));
+    }
+}
+
+#[test]
+fn a_white_coat_vanishes_however_its_normal_and_the_bases_differ() {
+    for slot in [Slot::Normal, Slot::ClearcoatNormal] {
+        for clearcoat_roughness in [0.0, 0.3] {
+            let mut scene = furnace();
+            let material = Material { clearcoat: 1.0, clearcoat_roughness, ..Material::matte(WHITE) };
+            let material = material.with_texture(slot, normal_map(&mut scene, vec3(1.0, 0.5, 1.0)));
+            for part in ball_in(scene, &material) {
+                part.assert_is(WHITE, (slot, clearcoat_roughness));
+            }
+        }
+    }
+}
+
+/// Balls, given by centre and radius, that take these materials in turn.
+fn volumes(
+    materials: &[Material],
+    balls: impl IntoIterator<Item = (Vec3, f32)>,
+    scene_materials: usize,
+) -> Estimate {
+    let mut scene = furnace();
+    scene.materials = vec![Material::default(); scene_materials - materials.len()];
+    let ids: Vec<_> = materials.iter().map(|material| scene.add_material(material.clone())).collect();
+    for ((centre, radius), id) in balls.into_iter().zip(ids.iter().cycle()) {
+        let mesh = scene.add_mesh(Mesh::sphere(centre, radius, 48, 24), *id);
+        scene.add_instance(mesh, glam::DAffine3::IDENTITY);
+    }
+    Picture::of(&scene, 16).mean()
+}
+
+/// With 5,000 materials in the scene a path lists seven volumes, and with 20 it lists nineteen.
+#[test]
+fn volumes_vanish_however_deeply_they_nest_or_overlap() {
+    let glasses = [1.5, 1.1, 1.7, 1.33, 1.2, 1.6, 1.0, 1.4, 1.25].map(|ior| Material::glass(ior, 0.0));
+    for (count, kinds, scene_materials) in
+        [(3, 2, 20), (4, 4, 20), (6, 1, 20), (9, 9, 20), (9, 9, 5000), (12, 2, 5000)]
+    {
+        let steps = (0..count).map(|index| index as f32 / count as f32);
+        let nested = steps.clone().map(|step| (Vec3::ZERO, 1.0 - 0.5 * step));
+        volumes(&glasses[..kinds], nested, scene_materials).assert_is(WHITE, ("nested", count, kinds));
+        let overlapping = steps.map(|step| (0.3 * Vec2::from_angle(TAU * step).extend(0.0), 0.7));
+        volumes(&glasses[..kinds], overlapping, scene_materials)
+            .assert_is(WHITE, ("overlapping", count, kinds));
+    }
+}
+
+#[test]
+fn glass_vanishes_where_it_overlaps_volumes_that_do_not_compress_light() {
+    let glass = Material::glass(1.5, 0.0);
+    let holed = Material { alpha: 0.7, alpha_mode: AlphaMode::Blend, ..Material::glass(1.33, 0.0) };
+    let wax = Material { diffuse_transmission: 0.9, volume: glass.volume, ..Material::matte(WHITE) };
+    for (name, other) in [("holed", holed), ("wax", wax)] {
+        let balls = [(0.3 * Vec3::Z, 0.7), (-0.3 * Vec3::Z, 0.7)];
+        volumes(&[other, glass.clone()], balls, 2).assert_is(WHITE, name);
     }
 }
 

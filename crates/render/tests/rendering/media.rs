@@ -50,12 +50,44 @@ fn nested_and_overlapping_volumes_refract_by_the_ratio_of_their_indices() {
             vec![glass(1.0, 6.0, 1.5), glass(2.0, 5.0, 2.0), glass(3.0, 4.0, 3.0)],
             vec![1.0, 1.5, 2.0, 3.0, 2.0, 1.5, 1.0],
         ),
+        (
+            (1u8..)
+                .zip([1.5, 1.0, 2.4, 1.3, 2.0, 1.0])
+                .map(|(i, ior)| glass(0.5 * f32::from(i), 8.0 - 0.5 * f32::from(i), ior))
+                .collect(),
+            vec![1.0, 1.5, 1.0, 2.4, 1.3, 2.0, 1.0, 2.0, 1.3, 2.4, 1.0, 1.5, 1.0],
+        ),
     ] {
         // Stokes's pile of plates: the boundaries' odds of reflecting add up.
         let odds: f32 =
             indices.windows(2).map(|pair| reflectance(pair[0], pair[1])).map(|r| r / (1.0 - r)).sum();
         Picture::of(&backlit(&slabs), 128).mean().assert_is(WHITE / (1.0 + odds), indices);
     }
+}
+
+/// With 5,000 materials in the scene a path lists seven volumes, which takes all three words of its list.
+#[test]
+fn each_of_seven_volumes_absorbs_in_its_own_layers_and_deeper_ones_in_none() {
+    let color =
+        |index: usize| vec3(0.95, 0.8, 0.9) - vec3(0.04, -0.02, 0.01 * index as f32) * index as f32 / 2.0;
+    let seen = |spans: Vec<(f32, f32)>| {
+        let slabs: Vec<_> = (spans.into_iter().enumerate())
+            .map(|(index, (bottom, top))| (bottom, top, tinted(1.0, color(index), 0.5)))
+            .collect();
+        let mut scene = backlit(&slabs);
+        scene.materials.resize(5000, Material::default());
+        Picture::of(&scene, 16).mean()
+    };
+    let each_once: Vec3 = (0..7).map(color).product();
+    let nested =
+        |count: u8| (0..count).map(|index| 0.25 * f32::from(index)).map(|inset| (1.0 + inset, 6.0 - inset));
+    seen(nested(9).collect()).assert_is(each_once * color(6).powf(3.0), "nested");
+    // They are left in the order second, third and so on, so each is taken from the middle of the list.
+    let staggered = (0..7u8)
+        .map(|index| 0.25 * f32::from(index))
+        .map(|shift| (if shift > 0.0 { 3.5 - shift } else { 1.0 }, 6.0 - shift));
+    let entering: Vec3 = (0..6).map(|index| color(index).powf(0.5)).product();
+    seen(staggered.collect()).assert_is(entering * color(6).powf(5.0) * color(0).powf(2.0), "staggered");
 }
 
 #[test]
