@@ -9,6 +9,7 @@ mod peers;
 mod process;
 mod scenes;
 mod tables;
+mod to_error;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,6 +23,7 @@ use tables::Row;
 #[command(after_help = "Examples:
   cargo xtask bench triangles lamps-1m --backend cpu,gpu
   cargo xtask bench room.glb --env sky.exr
+  cargo xtask bench --error room.glb
   cargo xtask bench --peers lamp-box -- --seconds 1")]
 pub struct Arguments {
     /// Cases, their families or scene files; with --peers, scenes of the manifest [default: all]
@@ -32,6 +34,9 @@ pub struct Arguments {
     /// An environment map for the scene files
     #[arg(long, value_name = "FILE")]
     env: Option<PathBuf>,
+    /// Time `--error` against uniform sampling, on scene files [default: the fixtures]
+    #[arg(long, conflicts_with = "peers")]
+    error: bool,
     /// Race Mitsuba and Cycles, which are installed under target/ the first time
     #[arg(long)]
     peers: bool,
@@ -57,6 +62,8 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     }
     if arguments.peers {
         return peers::race(arguments, &build_command_line()?);
+    } else if arguments.error {
+        return to_error::race(arguments, &build_command_line()?).map(|()| true);
     }
     let cases = cases::choose(&arguments.cases, arguments.env.as_deref())?;
     let (program, folder) = (build_command_line()?, tempfile::tempdir()?);

@@ -2,61 +2,73 @@
 //!
 //! Each pixel's samples are added in order, in `f64`, so that the sum is the same however they are grouped.
 
-use std::iter::Enumerate;
 use std::ops::Range;
-use std::slice::ChunksMut;
 use std::sync::Mutex;
 
 use glam::{DVec4, UVec2, uvec2};
-use steradian_shaders::{Pass, PixelSample, Tally, Trail};
+use steradian_shaders::{Bindings, Pass, PixelSample, Tally, Trail};
 
 /// The most paths that a thread has under way. More would fall out of its cache; fewer would leave lanes empty.
 pub const BATCH: usize = 2048;
 
-/// Runs of pixels that still lack a pass's samples.
-pub struct Jobs<'a> {
-    pass: &'a Pass<'a>,
-    run_length: usize,
-    remaining: Mutex<(Enumerate<ChunksMut<'a, DVec4>>, ChunksMut<'a, Trail>)>,
+/// A pass, and what it writes to.
+pub struct Task<'a> {
+    pub pass: &'a Pass<'a>,
+    pub bindings: Bindings<'a>,
+    /// One for each of the pass's pixels.
+    pub sums: Vec<DVec4>,
+    /// One for each path if they are being recorded, and else none.
+    pub trails: &'a mut [Trail],
 }
 
-/// At most [`BATCH`] paths: the same samples of each of a run of pixels.
+/// The runs of pixels that still lack their samples. Threads go on from one task to the next without waiting for each
+/// other, since a task may be too small for them all.
+pub struct Jobs<'a>(Mutex<std::vec::IntoIter<Batch<'a>>>);
+
+/// The same samples of each of a run of pixels. [`Jobs::for_each`] gives at most [`BATCH`] paths in one.
 pub struct Batch<'a> {
+    pub bindings: &'a Bindings<'a>,
     pass: &'a Pass<'a>,
     /// Where the run starts among the pass's pixels.
     first: usize,
     samples: Range<u32>,
     sums: &'a mut [DVec4],
-    tally: &'a mut Tally,
-    /// One for each path if they are being recorded, and else none.
     pub trails: &'a mut [Trail],
 }
 
+impl Task<'_> {
+    fn runs(&mut self) -> impl Iterator<Item = Batch<'_>> {
+        let Self { pass, bindings, sums, trails } = self;
+        let (pass, bindings, count) = (*pass, &*bindings, pass.samples.len().max(1));
+        assert!(trails.is_empty() || count <= BATCH);
+        let length = (BATCH / count).max(1);
+        let mut trails = trails.chunks_mut(length * count);
+        sums.chunks_mut(length).enumerate().map(move |(run, sums)| {
+            let (samples, trails) = (pass.samples.clone(), trails.next().unwrap_or_default());
+            Batch { bindings, pass, first: run * length, samples, sums, trails }
+        })
+    }
+}
+
 impl<'a> Jobs<'a> {
-    pub fn new(sums: &'a mut [DVec4], trails: &'a mut [Trail], pass: &'a Pass) -> Self {
-        assert!(trails.is_empty() || pass.samples.len() <= BATCH);
-        let run_length = (BATCH / pass.samples.len().max(1)).max(1);
-        let trails = trails.chunks_mut(run_length * pass.samples.len().max(1));
-        Self { pass, run_length, remaining: Mutex::new((sums.chunks_mut(run_length).enumerate(), trails)) }
+    pub fn new(tasks: &'a mut [Task]) -> Self {
+        let runs: Vec<_> = tasks.iter_mut().flat_map(Task::runs).collect();
+        Self(Mutex::new(runs.into_iter()))
     }
 
     /// Takes batches until there are none left.
     #[inline(always)]
-    pub fn for_each(&self, mut trace: impl FnMut(Batch)) -> Tally {
-        let (pass, mut tally) = (self.pass, Tally::default());
-        while let Some((run, sums, trails)) = self.take() {
-            trails.fill(Trail::default());
-            for start in pass.samples.clone().step_by(BATCH) {
-                let samples = start..pass.samples.end.min(start.saturating_add(BATCH as u32));
-                trace(Batch { pass, first: run * self.run_length, samples, sums, tally: &mut tally, trails });
+    pub fn for_each(&self, mut trace: impl FnMut(Batch) -> Tally) -> Tally {
+        let mut tally = Tally::default();
+        while let Some(run) = self.0.lock().ok().and_then(|mut runs| runs.next()) {
+            run.trails.fill(Trail::default());
+            for start in run.samples.clone().step_by(BATCH) {
+                let samples = start..run.samples.end.min(start.saturating_add(BATCH as u32));
+                let batch = Batch { samples, sums: &mut *run.sums, trails: &mut *run.trails, ..run };
+                tally = [tally, trace(batch)].into_iter().sum();
             }
         }
         tally
-    }
-
-    fn take(&self) -> Option<(usize, &'a mut [DVec4], &'a mut [Trail])> {
-        let (runs, trails) = &mut *self.remaining.lock().ok()?;
-        runs.next().map(|(run, sums)| (run, sums, trails.next().unwrap_or_default()))
     }
 }
 
@@ -73,8 +85,8 @@ impl Batch<'_> {
 
     /// Adds the result of every path, given its number.
     #[inline(always)]
-    pub fn add(self, mut result: impl FnMut(usize) -> PixelSample) {
-        let mut tally = *self.tally;
+    pub fn add(self, mut result: impl FnMut(usize) -> PixelSample) -> Tally {
+        let mut tally = Tally::default();
         for (pixel, sum) in self.sums.iter_mut().enumerate() {
             let mut total = *sum;
             for path in pixel * self.samples.len()..(pixel + 1) * self.samples.len() {
@@ -85,6 +97,6 @@ impl Batch<'_> {
             }
             *sum = total;
         }
-        *self.tally = tally;
+        tally
     }
 }

@@ -10,7 +10,7 @@ mod simd;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use film::Jobs;
+use film::{Jobs, Task};
 use glam::DVec4;
 use steradian_scene::{Change, FlatScene};
 use steradian_shaders::{Bindings, Guide, Pass, Tally, Trail};
@@ -54,7 +54,7 @@ type Build = dyn Fn(&FlatScene) -> Box<dyn Tracer>;
 /// A scene's trees, and a way to trace paths through them.
 trait Tracer: Send + Sync {
     /// Does jobs until there are none left. Every thread calls this at once.
-    fn work(&self, scene: &FlatScene, bindings: &Bindings, jobs: &Jobs) -> Tally;
+    fn work(&self, scene: &FlatScene, jobs: &Jobs) -> Tally;
 
     /// Brings the trees up to date with an edit.
     fn update(&mut self, scene: &FlatScene, change: &Change);
@@ -85,22 +85,34 @@ impl Renderer {
         self.scene = scene;
     }
 
-    /// Adds a pass's samples to a film: each pixel's sum, row by row.
-    pub fn add_samples(&self, film: &mut [DVec4], pass: &Pass) -> Tally {
-        let Some(pixels) = pass.pixels else { return self.trace(film, &mut [], pass) };
-        let mut sums: Vec<_> = pixels.iter().map(|&pixel| film[pixel as usize]).collect();
-        let tally = self.trace(&mut sums, &mut [], pass);
-        pixels.iter().zip(sums).for_each(|(&pixel, sum)| film[pixel as usize] = sum);
+    /// Adds passes' samples to the films that they are listed with. A film is each pixel's sum, row by row.
+    ///
+    /// No two passes may reach the same pixel of one film.
+    pub fn add_samples(&self, films: &mut [Vec<DVec4>], passes: &[(usize, Pass)]) -> Tally {
+        let mut sums = |film: usize, pass: &Pass| match pass.pixels {
+            Some(pixels) => pixels.iter().map(|&pixel| films[film][pixel as usize]).collect(),
+            None => std::mem::take(&mut films[film]),
+        };
+        let mut tasks: Vec<_> =
+            passes.iter().map(|(film, pass)| self.task(pass, sums(*film, pass), &mut [])).collect();
+        let tally = self.trace(&mut tasks);
+        for (&(film, _), Task { pass, sums, .. }) in passes.iter().zip(tasks) {
+            match pass.pixels {
+                Some(pixels) => {
+                    pixels.iter().zip(sums).for_each(|(&pixel, sum)| films[film][pixel as usize] = sum)
+                }
+                None => films[film] = sums,
+            }
+        }
         tally
     }
 
     /// Traces a pass of a few samples for its paths' trails, pixel by pixel and then by sample.
     pub fn record(&self, pass: &Pass, trails: &mut [Trail]) {
-        self.trace(&mut vec![DVec4::ZERO; trails.len() / pass.samples.len()], trails, pass);
+        self.trace(&mut [self.task(pass, vec![DVec4::ZERO; trails.len() / pass.samples.len()], trails)]);
     }
 
-    /// `sums` has an entry for each of the pass's pixels; `trails` has one for each path, or none.
-    fn trace(&self, sums: &mut [DVec4], trails: &mut [Trail], pass: &Pass) -> Tally {
+    fn task<'a>(&'a self, pass: &'a Pass, sums: Vec<DVec4>, trails: &'a mut [Trail]) -> Task<'a> {
         let bindings = Bindings {
             settings: pass.settings,
             camera: pass.camera,
@@ -108,7 +120,11 @@ impl Renderer {
             guide_cells: &self.guide.cells,
             ..self.scene.bindings()
         };
-        let jobs = Jobs::new(sums, trails, pass);
-        rayon::broadcast(|_| self.tracer.work(&self.scene, &bindings, &jobs)).into_iter().sum()
+        Task { pass, bindings, sums, trails }
+    }
+
+    fn trace(&self, tasks: &mut [Task]) -> Tally {
+        let jobs = Jobs::new(tasks);
+        rayon::broadcast(|_| self.tracer.work(&self.scene, &jobs)).into_iter().sum()
     }
 }

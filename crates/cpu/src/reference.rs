@@ -84,13 +84,13 @@ impl Reference {
 }
 
 impl Tracer for Reference {
-    fn work(&self, scene: &FlatScene, bindings: &Bindings, jobs: &Jobs) -> Tally {
+    fn work(&self, scene: &FlatScene, jobs: &Jobs) -> Tally {
         jobs.for_each(|batch| {
             let paths = batch.pixels().flat_map(|(pixel, samples)| samples.map(move |index| (pixel, index)));
             let paths: Vec<_> =
-                paths.map(|(pixel, index)| self.trace_path(scene, bindings, pixel, index)).collect();
+                paths.map(|(pixel, index)| self.trace_path(scene, batch.bindings, pixel, index)).collect();
             batch.trails.iter_mut().zip(&paths).for_each(|(trail, path)| *trail = path.1);
-            batch.add(|path| paths[path].0);
+            batch.add(|path| paths[path].0)
         })
     }
 

@@ -27,8 +27,9 @@ pub fn builder<S: Simd>(simd: S) -> Box<Build> {
 }
 
 impl<S: Simd> Tracer for Forest<S> {
-    fn work(&self, _: &FlatScene, bindings: &Bindings, jobs: &Jobs) -> Tally {
-        let mut queue = Queue::new(self, bindings);
+    fn work(&self, scene: &FlatScene, jobs: &Jobs) -> Tally {
+        let geometry = scene.bindings();
+        let mut queue = Queue::new(self, &geometry);
         jobs.for_each(|batch| queue.trace(batch))
     }
 
@@ -43,7 +44,6 @@ const IDLE: u32 = BATCH as u32;
 /// One thread's paths. They stay where they are; lists of their numbers say what each needs next.
 struct Queue<'a, S: Simd> {
     l: Wide<S>,
-    bindings: &'a Bindings<'a>,
     traversal: Traversal<'a, S>,
     paths: Vec<wgsl::Path>,
     hits: Vec<wgsl::Hit>,
@@ -60,7 +60,6 @@ impl<'a, S: Simd> Queue<'a, S> {
         let [to_trace, to_shade, to_escape] = [(); 3].map(|()| List::new(BATCH));
         Self {
             l: Wide(forest.simd),
-            bindings,
             traversal: Traversal::new(forest, bindings),
             paths: vec![wgsl::Path::default(); BATCH + 1],
             hits: vec![wgsl::Hit::default(); BATCH + 1],
@@ -72,8 +71,8 @@ impl<'a, S: Simd> Queue<'a, S> {
         }
     }
 
-    fn trace(&mut self, batch: Batch) {
-        let (l, b) = (self.l, self.bindings);
+    fn trace(&mut self, batch: Batch) -> Tally {
+        let (l, b) = (self.l, batch.bindings);
         l.enter(
             #[inline(always)]
             || self.start(&batch),
@@ -81,15 +80,15 @@ impl<'a, S: Simd> Queue<'a, S> {
         while !self.to_trace.is_empty() {
             l.enter(
                 #[inline(always)]
-                || self.find_hits(),
+                || self.find_hits(b),
             );
             l.enter(
                 #[inline(always)]
-                || self.escape(),
+                || self.escape(b),
             );
             l.enter(
                 #[inline(always)]
-                || self.shade(batch.trails),
+                || self.shade(b, batch.trails),
             );
         }
         for (trail, path) in batch.trails.iter_mut().zip(&self.paths) {
@@ -103,12 +102,12 @@ impl<'a, S: Simd> Queue<'a, S> {
                     |path| scalar::finish_path(b, self.paths[path]),
                 )
             },
-        );
+        )
     }
 
     #[inline(always)]
     fn start(&mut self, batch: &Batch) {
-        let (l, b) = (self.l, self.bindings);
+        let (l, b) = (self.l, batch.bindings);
         // The other two lists are idle, and hold each path's pixel and sample index for now.
         let (pixels, indices) = (&mut self.to_shade, &mut self.to_escape);
         pixels.clear();
@@ -127,8 +126,8 @@ impl<'a, S: Simd> Queue<'a, S> {
     }
 
     #[inline(always)]
-    fn find_hits(&mut self) {
-        let (l, b) = (self.l, self.bindings);
+    fn find_hits(&mut self, b: &Bindings) {
+        let l = self.l;
         self.to_shade.clear();
         self.to_escape.clear();
         for first in (0..self.to_trace.len()).step_by(FLIGHT) {
@@ -153,8 +152,8 @@ impl<'a, S: Simd> Queue<'a, S> {
     }
 
     #[inline(always)]
-    fn escape(&mut self) {
-        let (l, b) = (self.l, self.bindings);
+    fn escape(&mut self, b: &Bindings) {
+        let l = self.l;
         if !scalar::has(b, b.scene.features, wgsl::ENVIRONMENT) {
             return;
         }
@@ -167,8 +166,8 @@ impl<'a, S: Simd> Queue<'a, S> {
     }
 
     #[inline(always)]
-    fn shade(&mut self, trails: &mut [Trail]) {
-        let (l, b) = (self.l, self.bindings);
+    fn shade(&mut self, b: &Bindings, trails: &mut [Trail]) {
+        let l = self.l;
         self.to_trace.clear();
         for first in (0..self.to_shade.len()).step_by(FLIGHT) {
             let flight = first..self.to_shade.len().min(first + FLIGHT);

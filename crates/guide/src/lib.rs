@@ -10,11 +10,11 @@ mod sketch;
 mod training;
 mod tree;
 
-use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use payoff::{WORTH_FOLLOWING, WORTH_REFINING};
-use steradian_shaders::{Guide, OPTION_GUIDED, Pass, Settings, Tally, Trail};
+use steradian_shaders::{Guide, OPTION_GUIDED, Pass, Settings, Trail};
 use training::Training;
 
 /// A lesson does not apply from this sample on, where split paths could no longer be numbered.
@@ -39,8 +39,8 @@ const ROUND_SAMPLES: u32 = 4;
 pub struct Lesson {
     /// What its passes must follow.
     pub guide: Arc<Guide>,
-    /// The pixels whose samples are each the mean of 1, 2, 4 … paths, in ascending order. Empty if none is split.
-    pixels_by_splits: Vec<Vec<u32>>,
+    /// Each pixel's samples are the mean of two to this power of paths. Empty if none is split.
+    splits: Vec<u8>,
 }
 
 impl Lesson {
@@ -64,45 +64,51 @@ impl Lesson {
         training.fit();
         if gain < WORTH_REFINING {
             // Two rounds say too little about single pixels to split any.
-            return Ok(Some(Self { guide: training.guide, pixels_by_splits: Vec::new() }));
+            return Ok(Some(Self { guide: training.guide, splits: Vec::new() }));
         }
         for rounds in [2, 4] {
             (0..rounds).try_for_each(|_| training.run_round(&mut record).map(drop))?;
             training.fit();
         }
-        Ok(Some(Self {
-            pixels_by_splits: training.sketch.share_out(view.settings.size),
-            guide: training.guide,
-        }))
+        Ok(Some(Self { splits: training.sketch.share_out(view.settings.size), guide: training.guide }))
     }
 
-    /// Has `trace` add the samples of `pass`, which must end by [`END_OF_GUIDING`], as passes with less noise.
-    pub fn apply<E>(
-        &self,
-        pass: &Pass,
-        mut trace: impl FnMut(&Pass) -> Result<Tally, E>,
-    ) -> Result<Tally, E> {
-        let settings = Settings { options: pass.settings.options | OPTION_GUIDED, ..pass.settings };
-        if self.pixels_by_splits.is_empty() {
-            return trace(&Pass { settings, ..pass.clone() });
+    /// How many paths each sample of the pixel `y × width + x` is the mean of.
+    pub fn paths_per_sample(&self, pixel: usize) -> u32 {
+        self.splits.get(pixel).map_or(1, |splits| 1 << splits)
+    }
+
+    /// Sorts some pixels, or all, by how their samples are split.
+    pub fn groups(&self, pixels: Option<&[u32]>) -> Vec<Group> {
+        if self.splits.is_empty() {
+            return vec![Group { splits: 0, pixels: pixels.map(<[u32]>::to_vec) }];
         }
-        let trace_split = |(splits, pixels): (u32, &Vec<u32>)| {
-            let pixels: Cow<[u32]> = match pass.pixels {
-                Some(wanted) => {
-                    wanted.iter().copied().filter(|pixel| pixels.binary_search(pixel).is_ok()).collect()
-                }
-                None => pixels.into(),
-            };
-            if pixels.is_empty() {
-                return Ok(Tally::default());
-            }
-            trace(&Pass {
-                settings: Settings { splits, ..settings },
-                samples: pass.samples.start << splits..pass.samples.end << splits,
-                pixels: Some(&pixels),
-                ..*pass
-            })
-        };
-        (0..).zip(&self.pixels_by_splits).map(trace_split).sum()
+        let mut lists = [const { Vec::new() }; MOST_SPLITS + 1];
+        let sort = |pixel: u32| lists[usize::from(self.splits[pixel as usize])].push(pixel);
+        match pixels {
+            Some(pixels) => pixels.iter().copied().for_each(sort),
+            None => (0..self.splits.len() as u32).for_each(sort),
+        }
+        let filled = (0..).zip(lists).filter(|(_, pixels)| !pixels.is_empty());
+        filled.map(|(splits, pixels)| Group { splits, pixels: Some(pixels) }).collect()
+    }
+}
+
+/// Pixels whose samples are each the mean of the same number of paths.
+pub struct Group {
+    splits: u32,
+    pixels: Option<Vec<u32>>,
+}
+
+impl Group {
+    /// The pass that gives them some samples of another, with less noise. Those must end by [`END_OF_GUIDING`].
+    pub fn guide(&self, pass: &Pass, samples: Range<u32>) -> Pass<'_> {
+        let (splits, options) = (self.splits, pass.settings.options | OPTION_GUIDED);
+        Pass {
+            settings: Settings { options, splits, ..pass.settings },
+            camera: pass.camera,
+            samples: samples.start << splits..samples.end << splits,
+            pixels: self.pixels.as_deref(),
+        }
     }
 }

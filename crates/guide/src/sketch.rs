@@ -62,9 +62,9 @@ impl Sketch {
         means.into_iter().map(|mean| mean.hypot(floor)).collect()
     }
 
-    /// Sorts the pixels of an image by how often to halve their samples. For the least noise in a given time, a pixel's
+    /// How often to halve the samples of each pixel of an image. For the least noise in a given time, a pixel's
     /// paths go as the root of its variance over its cost (Rath et al. 2022).
-    pub fn share_out(&self, size: UVec2) -> Vec<Vec<u32>> {
+    pub fn share_out(&self, size: UVec2) -> Vec<u8> {
         let rounds = &self.rounds[POOR_ROUNDS..];
         let (means, brightness) = (mean(rounds), self.brightness());
         let variance = |pixel: usize| {
@@ -76,16 +76,13 @@ impl Sketch {
         let efforts: Vec<f32> =
             variances.iter().zip(&costs).map(|(variance, cost)| (variance / cost).sqrt()).collect();
         let unit = efforts.iter().sum::<f32>() / efforts.len() as f32 / MEAN_PATHS;
-        let mut pixels = vec![Vec::new(); MOST_SPLITS + 1];
-        for pixel in 0..size.element_product() {
+        let splits = |pixel: u32| {
             let at = UVec2::new(pixel % size.x, pixel / size.x) * self.size / size;
             let effort = efforts[(at.y * self.size.x + at.x) as usize] / unit;
-            let splits = (0..MOST_SPLITS)
-                .take_while(|&splits| effort > (1 << splits) as f32 * std::f32::consts::SQRT_2)
-                .count();
-            pixels[splits].push(pixel);
-        }
-        pixels
+            let pays = |&splits: &usize| effort > (1 << splits) as f32 * std::f32::consts::SQRT_2;
+            (0..MOST_SPLITS).take_while(pays).count() as u8
+        };
+        (0..size.element_product()).map(splits).collect()
     }
 
     fn blur(&self, values: Vec<f32>, times: usize) -> Vec<f32> {

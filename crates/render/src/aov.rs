@@ -144,9 +144,10 @@ impl Renderer {
         let settings =
             Settings { jitter, clamp: None, background: Background::Transparent, ..self.ledger.settings };
         let bank = Bank { content: Content::Probe(probe), first_film: 0, replicates: 1 };
-        let image = self.session.sums(0)?;
+        let image = self.session.sums(0)?.into_owned();
         self.session.restore(0, &bytemuck::zeroed_vec(image.len()))?;
-        let sums = self.trace(bank, &camera, &settings, 0..count, None).and_then(|_| self.session.sums(0));
+        let traced = self.trace(bank, &camera, &settings, 0..count, None);
+        let sums = traced.and_then(|_| Ok(self.session.sums(0)?.into_owned()));
         self.session.restore(0, &image)?;
         sums
     }

@@ -1,5 +1,6 @@
 //! What the renderer needs of a back end.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DVec4, UVec2};
@@ -17,7 +18,8 @@ pub trait Session: std::any::Any + Send {
     /// Starts on this many empty films.
     fn clear(&mut self, size: UVec2, films: usize) -> Result<(), Error>;
 
-    fn add_samples(&mut self, film: usize, pass: &Pass) -> Result<Tally, Error>;
+    /// Adds passes to the films that they are listed with. No two may reach the same pixel of one film.
+    fn add_samples(&mut self, passes: &[(usize, Pass)]) -> Result<Tally, Error>;
 
     /// Sets what guided passes follow.
     fn set_guide(&mut self, guide: &Arc<Guide>) -> Result<(), Error>;
@@ -25,7 +27,7 @@ pub trait Session: std::any::Any + Send {
     /// Traces a pass over all pixels for its paths' trails, pixel by pixel and then by sample. It touches no film.
     fn record(&mut self, pass: &Pass, trails: &mut [Trail]) -> Result<(), Error>;
 
-    fn sums(&self, film: usize) -> Result<Vec<DVec4>, Error>;
+    fn sums(&self, film: usize) -> Result<Cow<'_, [DVec4]>, Error>;
 
     /// Puts back what [`Self::sums`] gave, on any back end.
     fn restore(&mut self, film: usize, sums: &[DVec4]) -> Result<(), Error>;
@@ -65,9 +67,9 @@ impl Session for CpuSession {
         Ok(())
     }
 
-    fn add_samples(&mut self, film: usize, pass: &Pass) -> Result<Tally, Error> {
-        self.films[film].resize(self.pixels, DVec4::ZERO);
-        Ok(self.threads.install(|| self.renderer.add_samples(&mut self.films[film], pass)))
+    fn add_samples(&mut self, passes: &[(usize, Pass)]) -> Result<Tally, Error> {
+        passes.iter().for_each(|&(film, _)| self.films[film].resize(self.pixels, DVec4::ZERO));
+        Ok(self.threads.install(|| self.renderer.add_samples(&mut self.films, passes)))
     }
 
     fn set_guide(&mut self, guide: &Arc<Guide>) -> Result<(), Error> {
@@ -80,9 +82,9 @@ impl Session for CpuSession {
         Ok(())
     }
 
-    fn sums(&self, film: usize) -> Result<Vec<DVec4>, Error> {
+    fn sums(&self, film: usize) -> Result<Cow<'_, [DVec4]>, Error> {
         let sums = &self.films[film];
-        Ok(if sums.is_empty() { bytemuck::zeroed_vec(self.pixels) } else { sums.clone() })
+        Ok(if sums.is_empty() { bytemuck::zeroed_vec(self.pixels).into() } else { sums.into() })
     }
 
     fn restore(&mut self, film: usize, sums: &[DVec4]) -> Result<(), Error> {

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use glam::{DVec3, DVec4, Vec3, Vec4};
+use rayon::prelude::*;
 
 use crate::backend::Session;
 use crate::ledger::{Bank, Content};
-use crate::noise::tempered_errors;
+use crate::noise::Variances;
 use crate::{Aov, Background, Error, Errors, Frame, Ledger};
 
 /// A view of the sums of a [`Renderer`](crate::Renderer) or an [`Accumulation`](crate::Accumulation).
@@ -38,13 +39,7 @@ impl<'a> Films<'a> {
 
     /// The standard errors of [`Self::frame`], from the spread between its replicates.
     pub fn errors(self) -> Result<Errors, Error> {
-        let replicates = self.ledger.settings.replicates.min(self.ledger.samples.len() as u32);
-        if replicates < 2 {
-            return Err(Error::Settings("errors need at least 2 replicates and 2 samples".into()));
-        }
-        let variances: Vec<_> = self.spreads(Content::Light)?.into_iter().map(Spread::variance).collect();
-        let pixels = tempered_errors(&variances, self.ledger.settings.width as usize);
-        Ok(Errors { pixels, degrees_of_freedom: replicates - 1 })
+        self.variances().map(|variances| Errors::tempered(&variances))
     }
 
     /// A layer that follows from the sums. The others need the scene: see [`Renderer::aov`](crate::Renderer::aov).
@@ -64,30 +59,39 @@ impl<'a> Films<'a> {
     }
 
     fn means(self, content: Content) -> Result<Vec<Vec4>, Error> {
-        let bank = self.bank(content)?;
-        let mut totals = self.read(bank.film(0))?.into_owned();
+        let (ledger, bank, backdrop) = (self.ledger, self.bank(content)?, self.backdrop());
+        let mut totals = self.read(bank.film(0))?;
         for replicate in 1..bank.replicates {
-            totals.iter_mut().zip(&*self.read(bank.film(replicate))?).for_each(|(total, sum)| *total += sum);
+            let sums = self.read(bank.film(replicate))?;
+            totals.to_mut().par_iter_mut().zip(&*sums).for_each(|(total, sum)| *total += sum);
         }
         let mean = |(pixel, total): (usize, &DVec4)| {
-            self.over_backdrop(total / self.ledger.samples_at(pixel).len().max(1) as f64).as_vec4()
+            over(backdrop, total / ledger.samples_at(pixel).len().max(1) as f64).as_vec4()
         };
-        Ok(totals.iter().enumerate().map(mean).collect())
+        Ok(totals.par_iter().enumerate().map(mean).collect())
     }
 
-    pub(crate) fn spreads(self, content: Content) -> Result<Vec<Spread>, Error> {
-        let bank = self.bank(content)?;
-        let mut spreads = vec![Spread::default(); self.ledger.pixels()];
+    pub(crate) fn variances(self) -> Result<Variances, Error> {
+        let (ledger, bank, backdrop) = (self.ledger, self.bank(Content::Light)?, self.backdrop());
+        let replicates = bank.replicates.min(ledger.samples.len() as u32);
+        if replicates < 2 {
+            return Err(Error::Settings("errors need at least 2 replicates and 2 samples".into()));
+        }
+        let mut spreads = vec![Spread::default(); ledger.pixels()];
         for replicate in 0..bank.replicates {
             let sums = self.read(bank.film(replicate))?;
-            for (pixel, (spread, sum)) in spreads.iter_mut().zip(&*sums).enumerate() {
-                let count = bank.points(replicate, &self.ledger.samples_at(pixel)).len() as u32;
+            spreads.par_iter_mut().zip(&*sums).enumerate().for_each(|(pixel, (spread, sum))| {
+                let count = bank.points(replicate, &ledger.samples_at(pixel)).len() as u32;
                 if count > 0 {
-                    spread.add(self.over_backdrop(sum / f64::from(count)).truncate(), count);
+                    spread.add(over(backdrop, sum / f64::from(count)).truncate(), count);
                 }
-            }
+            });
         }
-        Ok(spreads)
+        Ok(Variances {
+            pixels: spreads.into_par_iter().map(Spread::variance).collect(),
+            width: ledger.settings.width as usize,
+            degrees_of_freedom: replicates - 1,
+        })
     }
 
     fn bank(self, content: Content) -> Result<Bank, Error> {
@@ -97,7 +101,7 @@ impl<'a> Films<'a> {
 
     fn read(self, film: usize) -> Result<Cow<'a, [DVec4]>, Error> {
         match self.source {
-            Source::Session(session) => session.sums(film).map(Cow::Owned),
+            Source::Session(session) => session.sums(film),
             Source::Memory(films) => Ok(Cow::Borrowed(&films[film])),
         }
     }
@@ -105,10 +109,10 @@ impl<'a> Films<'a> {
     fn backdrop(self) -> Option<Vec3> {
         if let Background::Color(color) = self.ledger.settings.background { Some(color) } else { None }
     }
+}
 
-    fn over_backdrop(self, mean: DVec4) -> DVec4 {
-        self.backdrop().map_or(mean, |color| mean + (1.0 - mean.w) * color.as_dvec3().extend(0.0))
-    }
+fn over(backdrop: Option<Vec3>, mean: DVec4) -> DVec4 {
+    backdrop.map_or(mean, |color| mean + (1.0 - mean.w) * color.as_dvec3().extend(0.0))
 }
 
 /// How one pixel's replicates scatter, each weighted by its samples. The update is Welford's, in which equal
@@ -127,10 +131,6 @@ impl Spread {
         let step = mean - self.mean;
         self.mean += step * (f64::from(samples) / f64::from(self.samples));
         self.squares += f64::from(samples) * step * (mean - self.mean);
-    }
-
-    pub fn mean_and_error(self) -> (Vec3, Vec3) {
-        (self.mean.as_vec3(), self.variance().map(f64::sqrt).as_vec3())
     }
 
     /// That of the mean.

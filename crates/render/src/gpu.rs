@@ -2,6 +2,7 @@
 
 mod live;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DVec4, UVec2};
@@ -41,8 +42,8 @@ impl Session for Renderer {
         Ok(self.clear(size, films)?)
     }
 
-    fn add_samples(&mut self, film: usize, pass: &Pass) -> Result<Tally, Error> {
-        Ok(self.add_samples(film, pass)?)
+    fn add_samples(&mut self, passes: &[(usize, Pass)]) -> Result<Tally, Error> {
+        passes.iter().map(|(film, pass)| Ok(self.add_samples(*film, pass)?)).sum()
     }
 
     fn set_guide(&mut self, guide: &Arc<Guide>) -> Result<(), Error> {
@@ -54,8 +55,8 @@ impl Session for Renderer {
         Ok(())
     }
 
-    fn sums(&self, film: usize) -> Result<Vec<DVec4>, Error> {
-        Ok(self.sums(film)?)
+    fn sums(&self, film: usize) -> Result<Cow<'_, [DVec4]>, Error> {
+        Ok(self.sums(film)?.into())
     }
 
     fn restore(&mut self, film: usize, sums: &[DVec4]) -> Result<(), Error> {

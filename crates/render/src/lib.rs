@@ -19,6 +19,7 @@ mod settings;
 mod uniforms;
 
 pub use accumulation::Accumulation;
+pub use adaptive::Schedule;
 pub use aov::Aov;
 pub use budget::{Budget, Cancel, Outcome};
 pub use device::{Backend, Device, DeviceOptions};
@@ -26,7 +27,7 @@ pub use display::{Look, ToneCurve};
 pub use error::Error;
 pub use films::Films;
 pub use frame::Frame;
-pub use ledger::{Ledger, Tile};
+pub use ledger::Ledger;
 pub use noise::Errors;
 pub use renderer::{Renderer, Statistics};
 pub use settings::{

@@ -1,6 +1,7 @@
 //! How far an image can be trusted.
 
 use glam::{DVec3, Vec3, Vec4};
+use rayon::prelude::*;
 use steradian_shaders::{Bindings, scalar};
 
 use crate::Frame;
@@ -11,6 +12,13 @@ pub const QUANTILE: f64 = 0.95;
 const DARK: f32 = 0.1;
 /// Relative errors up to this are the rounding of `f32`, not noise.
 const ROUNDING: f32 = 1e-6;
+
+/// The variance of each pixel's mean, from its own replicates alone.
+pub struct Variances {
+    pub pixels: Vec<DVec3>,
+    pub width: usize,
+    pub degrees_of_freedom: u32,
+}
 
 /// Each pixel's standard error.
 ///
@@ -34,41 +42,47 @@ impl Errors {
 
     /// Each pixel's relative error, as [`Self::relative`] defines it, or 0 where there is no noise.
     pub fn relative_by_pixel(&self, frame: &Frame) -> Vec<f32> {
-        let colors = frame.pixels.iter().map(|&pixel| Vec4::from(pixel).truncate());
-        relative_errors(colors.zip(self.pixels.iter().map(|&error| error.into())))
-    }
-}
-
-/// Corrects the variances of an image's pixels for skew, and gives their roots.
-///
-/// A pixel that has missed its rare, bright paths looks both too dark and too sure, and only its neighbours can tell.
-/// So each pair of neighbours evens out a little of its variance. What one gains the other loses, so the variance of
-/// any region's sum is kept; and the smaller variance limits the exchange, so noise does not leak across an edge.
-pub fn tempered_errors(variances: &[DVec3], width: usize) -> Vec<[f32; 3]> {
-    const SHARE_OF_DIFFERENCE: f64 = 1.0 / 48.0;
-    const SHARE_OF_SMALLER: f64 = 0.5;
-    let around = |place: usize, length: usize| place.saturating_sub(1)..length.min(place + 2);
-    let temper = |(pixel, &own): (usize, &DVec3)| {
-        let rows = around(pixel / width, variances.len() / width);
-        let neighbours =
-            rows.flat_map(|y| around(pixel % width, width).map(move |x| variances[y * width + x]));
-        let gain = |other: DVec3| {
-            let most = SHARE_OF_SMALLER * own.min(other);
-            (SHARE_OF_DIFFERENCE * (other - own)).max(-most).min(most)
+        let luminance = |color: Vec3| scalar::luminance(&Bindings::default(), color);
+        let if_noisy = |(&pixel, &error): (&[f32; 4], &[f32; 3])| {
+            let (mean, error) = (luminance(Vec4::from(pixel).truncate()), luminance(error.into()));
+            (error > ROUNDING * mean).then_some((mean, error))
         };
-        (own + neighbours.map(gain).sum::<DVec3>()).map(f64::sqrt).as_vec3().into()
-    };
-    variances.iter().enumerate().map(temper).collect()
-}
+        let noisy: Vec<_> = frame.pixels.par_iter().zip(&self.pixels).map(if_noisy).collect();
+        let floor = DARK * quantile_of_positive(noisy.iter().flatten().map(|&(mean, _)| mean).collect(), 0.5);
+        noisy.into_iter().map(|pixel| pixel.map_or(0.0, |(mean, error)| error / mean.max(floor))).collect()
+    }
 
-/// Each pixel's relative error, or 0 if it is not noisy.
-pub fn relative_errors(pixels: impl Iterator<Item = (Vec3, Vec3)>) -> Vec<f32> {
-    let luminance = |color: Vec3| scalar::luminance(&Bindings::default(), color);
-    let pixels = pixels.map(|(mean, error)| (luminance(mean), luminance(error)));
-    let noisy: Vec<_> =
-        pixels.map(|pair @ (mean, error)| (error > ROUNDING * mean).then_some(pair)).collect();
-    let floor = DARK * quantile_of_positive(noisy.iter().flatten().map(|&(mean, _)| mean).collect(), 0.5);
-    noisy.into_iter().map(|pixel| pixel.map_or(0.0, |(mean, error)| error / mean.max(floor))).collect()
+    /// The roots of the variances, once those are corrected for skew.
+    ///
+    /// A pixel that has missed its rare, bright paths looks both too dark and too sure, and only its neighbours can
+    /// tell. So each pair of neighbours evens out a little of its variance. What one gains the other loses, so the
+    /// variance of any region's sum is kept; and the smaller variance limits the exchange, so noise does not leak
+    /// across an edge.
+    pub(crate) fn tempered(variances: &Variances) -> Self {
+        const SHARE_OF_DIFFERENCE: f64 = 1.0 / 48.0;
+        const SHARE_OF_SMALLER: f64 = 0.5;
+        let (pixels, width) = (&variances.pixels, variances.width);
+        let around = |place: usize, length: usize| place.saturating_sub(1)..length.min(place + 2);
+        Self::roots(variances, |pixel, own| {
+            let rows = around(pixel / width, pixels.len() / width);
+            let neighbours = rows.flat_map(|y| &pixels[y * width..][around(pixel % width, width)]);
+            let gain = |&other: &DVec3| {
+                let most = SHARE_OF_SMALLER * own.min(other);
+                (SHARE_OF_DIFFERENCE * (other - own)).max(-most).min(most)
+            };
+            own + neighbours.map(gain).sum::<DVec3>()
+        })
+    }
+
+    pub(crate) fn untempered(variances: &Variances) -> Self {
+        Self::roots(variances, |_, own| own)
+    }
+
+    fn roots(variances: &Variances, adjust: impl Fn(usize, DVec3) -> DVec3 + Sync) -> Self {
+        let root = |(pixel, &own): (usize, &DVec3)| adjust(pixel, own).map(f64::sqrt).as_vec3().into();
+        let pixels = variances.pixels.par_iter().enumerate().map(root).collect();
+        Self { pixels, degrees_of_freedom: variances.degrees_of_freedom }
+    }
 }
 
 /// The least value that is not below this share of the positive ones; 0 if there are none.

@@ -79,9 +79,11 @@ impl Renderer {
     pub fn memory_needed(census: &Census, settings: &Settings) -> u64 {
         let films: u64 = Bank::all(settings).map(|bank| u64::from(bank.replicates)).sum();
         let spread_bytes = if settings.replicates > 1 { size_of::<Spread>() } else { 0 };
-        let pixel_bytes = (films + 1) * FILM_PIXEL_BYTES + (size_of::<[f32; 4]>() + spread_bytes) as u64;
+        let schedule_bytes = if settings.adaptive { 2 * size_of::<u32>() } else { 0 };
+        let other_bytes = size_of::<[f32; 4]>() + spread_bytes + schedule_bytes;
+        let pixel_bytes = (films + 1) * FILM_PIXEL_BYTES + other_bytes as u64;
         let (pixel_bytes, learning) =
-            if settings.guiding { (pixel_bytes + 4, steradian_guide::MOST_BYTES) } else { (pixel_bytes, 0) };
+            if settings.guiding { (pixel_bytes + 5, steradian_guide::MOST_BYTES) } else { (pixel_bytes, 0) };
         census.bytes.saturating_add(learning).saturating_add(
             pixel_bytes.saturating_mul(u64::from(settings.width) * u64::from(settings.height)),
         )
@@ -147,20 +149,20 @@ impl Renderer {
     ) -> Result<Tally, Error> {
         let mut pass = Pass { pixels, ..self.pass(camera, settings, 0..0)? };
         match bank.content {
-            Content::Light | Content::Scouts => {}
+            Content::Light => {}
             Content::Direct => pass.settings.bounces = pass.settings.bounces.min(1),
             Content::Probe(probe) => pass.settings.probe = probe,
         }
-        let add_share = |replicate| {
-            pass.settings.seed = bank.seed(replicate, settings.seed);
-            pass.samples = bank.points(replicate, &samples);
-            if pass.samples.is_empty() {
-                Ok(Tally::default())
-            } else {
-                self.add_pass(bank.film(replicate), &pass)
-            }
+        let share = |replicate| {
+            pass.settings.seed = Bank::seed(replicate, settings.seed);
+            (bank.film(replicate), Pass { samples: bank.points(replicate, &samples), ..pass })
         };
-        (0..bank.replicates).map(add_share).sum()
+        let mut passes: Vec<_> = (0..bank.replicates).map(share).collect();
+        if matches!(bank.content, Content::Probe(_)) {
+            return self.session.add_samples(&passes);
+        }
+        passes.retain(|(_, pass)| !pass.samples.is_empty());
+        self.add_by_lesson(&passes, pixels)
     }
 
     pub(crate) fn pass(

@@ -33,7 +33,7 @@ pub fn markdown(backend: Backend, rows: &[Row]) -> String {
     text
 }
 
-fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
     format!("| {header} |\n|---|{}\n{rows}\n", "--:|".repeat(header.matches('|').count()))
 }

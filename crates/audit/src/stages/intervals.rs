@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use steradian_fixtures::MIRROR_GLASS;
-use steradian_render::{Aov, Budget, Errors, Frame, Look, Settings};
+use steradian_render::{Aov, Budget, Errors, Frame, Look, Renderer, Settings};
 use steradian_scene::Scene;
 use steradian_stats::{Moments, Noisy, Region, critical_value, luminance};
 
@@ -24,13 +24,34 @@ pub const ARMS: &[Arm] = &[
         claim: "Where rare paths carry much light, errors are still right on average, though intervals cover less.",
         run: under_caustics,
     },
+    Arm {
+        name: "error-bars-when-adaptive",
+        claim: "The errors of an image that was sampled to an error are as true as any other's.",
+        run: when_adaptive,
+    },
     Arm { name: "adaptive", claim: "Sampling to an error reaches it, and adds no bias.", run: adaptive },
 ];
 
 const SAMPLES: u32 = 256;
 
+/// How the images of a study get their samples.
+#[derive(Clone, Copy, PartialEq)]
+enum Sampling {
+    Uniform,
+    /// Until the error is that of the uniform image.
+    Adaptive,
+}
+
 fn error_bars(lab: &mut Lab) -> Result {
-    let coverage = study(lab, "lamp-box", &lamp_box(), 3)?;
+    lamp_box_study(lab, "lamp-box", Sampling::Uniform)
+}
+
+fn when_adaptive(lab: &mut Lab) -> Result {
+    lamp_box_study(lab, "lamp-box_adaptive", Sampling::Adaptive)
+}
+
+fn lamp_box_study(lab: &mut Lab, name: &str, sampling: Sampling) -> Result {
+    let coverage = study(lab, name, &lamp_box(), 3, sampling)?;
     let room = lab.by_budget(0.0, coverage.margin(FALSE_ALARM));
     lab.check(Check::at_least("coverage of 95% intervals, not too low", coverage.value, 0.92 - room));
     lab.check(Check::at_most("coverage of 95% intervals, not too high", coverage.value, 0.97 + room));
@@ -38,25 +59,20 @@ fn error_bars(lab: &mut Lab) -> Result {
 }
 
 fn under_caustics(lab: &mut Lab) -> Result {
-    let coverage = study(lab, MIRROR_GLASS.name, &load(&MIRROR_GLASS)?, MIRROR_GLASS.bounces)?;
+    let coverage =
+        study(lab, MIRROR_GLASS.name, &load(&MIRROR_GLASS)?, MIRROR_GLASS.bounces, Sampling::Uniform)?;
     lab.measure("coverage of 95% intervals", coverage.value);
     Ok(())
 }
 
 /// Checks the size of the errors over the lit pixels, and gives the share of their intervals that hold the truth.
-fn study(lab: &mut Lab, name: &str, scene: &Scene, bounces: u32) -> Result<Noisy> {
+fn study(lab: &mut Lab, name: &str, scene: &Scene, bounces: u32, sampling: Sampling) -> Result<Noisy> {
     let (size, seeds, long) = lab.by_budget(([96, 72], 16, 8192), ([16, 12], 20, 6144));
     let settings = Settings { bounces: Some(bounces), ..lab.default_settings(size) };
     let truth = lab.render(scene, settings, long)?;
     let lit = Region::whole(size[0], size[1]).filter(|i| (0.004..6.0).contains(&luminance(truth.pixels[i])));
 
-    let mut renderer = lab.renderer(scene, settings)?;
-    let mut renders = Vec::new();
-    for _ in 0..seeds {
-        renderer.set_settings(Settings { seed: lab.fresh_seed(), ..settings }.with_aovs(&[Aov::Error]))?;
-        renderer.add_samples(SAMPLES)?;
-        renders.push((lab.frame(&renderer)?, renderer.errors()?));
-    }
+    let renders = draw(lab, scene, settings, seeds, sampling)?;
     lab.examine(&renders[0].0, &truth);
     illustrate(lab, name, &renders[0])?;
     lab.set_population(lit.count());
@@ -94,6 +110,35 @@ fn study(lab: &mut Lab, name: &str, scene: &Scene, bounces: u32) -> Result<Noisy
     Ok(Noisy::new(coverage, 0.95 * 0.05 / draws, f64::INFINITY))
 }
 
+fn draw(
+    lab: &mut Lab,
+    scene: &Scene,
+    settings: Settings,
+    seeds: usize,
+    sampling: Sampling,
+) -> Result<Vec<(Frame, Errors)>> {
+    let settings = settings.with_aovs(&[Aov::Error]);
+    let (mut renderer, mut renders) = (lab.renderer(scene, settings)?, Vec::new());
+    let mut target = None;
+    if sampling == Sampling::Adaptive {
+        renderer.add_samples(SAMPLES)?;
+        target = Some(relative_error(&renderer)?);
+    }
+    for _ in 0..seeds {
+        renderer.set_settings(Settings { seed: lab.fresh_seed(), adaptive: target.is_some(), ..settings })?;
+        match target {
+            Some(target) => _ = renderer.refine(target, 16 * SAMPLES, &Budget::default())?,
+            None => renderer.add_samples(SAMPLES)?,
+        }
+        renders.push((lab.frame(&renderer)?, renderer.errors()?));
+    }
+    Ok(renders)
+}
+
+fn relative_error(renderer: &Renderer) -> Result<f32> {
+    Ok(renderer.errors()?.relative(&renderer.frame()?))
+}
+
 fn illustrate(lab: &mut Lab, name: &str, (frame, errors): &(Frame, Errors)) -> Result {
     let pixels = errors.pixels.iter().map(|&error| Vec3::from(error).extend(1.0).into()).collect();
     let exposure = frame.automatic_exposure();
@@ -102,27 +147,36 @@ fn illustrate(lab: &mut Lab, name: &str, (frame, errors): &(Frame, Errors)) -> R
     lab.figure(format!("intervals_{name}_error_x10.png"), &Frame { pixels, ..*frame }, look)
 }
 
-/// A loose target means few samples, where stopping by a pixel's own would darken it most.
+/// Loose targets mean few samples, where stopping by a pixel's own would darken it most.
 fn adaptive(lab: &mut Lab) -> Result {
-    const TARGET: f32 = 0.15;
-    let (size, seeds, long) = lab.by_budget(([96, 72], 48, 4096), ([32, 24], 12, 1024));
-    let (scene, uniform) = (lamp_box(), Settings { bounces: Some(3), ..lab.default_settings(size) });
-    let truth = lab.estimate(&scene, uniform, long)?;
+    expect_no_bias(lab, "lamp-box", &lamp_box(), 3, 0.08)?;
+    expect_no_bias(lab, MIRROR_GLASS.name, &load(&MIRROR_GLASS)?, MIRROR_GLASS.bounces, 0.25)
+}
+
+fn expect_no_bias(lab: &mut Lab, name: &str, scene: &Scene, bounces: u32, target: f32) -> Result {
+    let (size, seeds, long) = lab.by_budget(([96, 72], 48, 4096), ([24, 18], 12, 1024));
+    let uniform = Settings { bounces: Some(bounces), ..lab.default_settings(size) };
+    let truth = lab.estimate(scene, uniform, long)?;
 
     let settings = Settings { adaptive: true, ..uniform }.with_aovs(&[]);
-    let mut renderer = lab.renderer(&scene, settings)?;
+    let mut renderer = lab.renderer(scene, settings)?;
     let (mut frames, mut worst_error, mut samples) = (Vec::new(), 0.0, Moments::default());
     for _ in 0..seeds {
         renderer.set_settings(Settings { seed: lab.fresh_seed(), ..settings })?;
-        _ = renderer.refine(TARGET, long, &Budget::default())?;
+        _ = renderer.refine(target, long, &Budget::default())?;
         let (frame, ledger) = (lab.frame(&renderer)?, renderer.films().ledger);
-        worst_error = renderer.errors()?.relative(&frame).max(worst_error);
+        worst_error = relative_error(&renderer)?.max(worst_error);
         samples.add(ledger.paths() as f64 / ledger.pixels() as f64);
         frames.push(frame);
     }
-    lab.measure("mean samples", samples.mean());
-    lab.check(Check::at_most("relative error, worst of the seeds", worst_error.into(), TARGET.into()));
+    lab.measure(format!("{name}, mean samples"), samples.mean());
+    lab.check(Check::at_most(format!("{name}, worst relative error"), worst_error.into(), target.into()));
     let parts = truth.whole().tiles();
-    lab.expect_parts("against uniform sampling", [&Estimate::from_parts(frames), &truth], &parts, ROUNDING);
+    lab.expect_parts(
+        &format!("{name} against uniform sampling"),
+        [&Estimate::from_parts(frames), &truth],
+        &parts,
+        ROUNDING,
+    );
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Edits of a renderer's scene, which start the image again without preparing the scene again.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec4, UVec2, Vec3};
@@ -72,7 +73,7 @@ impl Session for Unprepared {
         self.fail()
     }
 
-    fn add_samples(&mut self, _: usize, _: &Pass) -> Result<Tally, Error> {
+    fn add_samples(&mut self, _: &[(usize, Pass)]) -> Result<Tally, Error> {
         self.fail()
     }
 
@@ -84,7 +85,7 @@ impl Session for Unprepared {
         self.fail()
     }
 
-    fn sums(&self, _: usize) -> Result<Vec<DVec4>, Error> {
+    fn sums(&self, _: usize) -> Result<Cow<'_, [DVec4]>, Error> {
         self.fail()
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::uvec2;
 use steradian_guide::{END_OF_GUIDING, Lesson, plain_samples};
-use steradian_shaders::{PROBE_NOTHING, Pass, Tally};
+use steradian_shaders::{Pass, Tally};
 
 use crate::{Error, Ledger, Renderer};
 
@@ -45,23 +45,32 @@ impl Renderer {
         Ok(again)
     }
 
-    /// Adds a pass to a film, by the lesson if there is one.
-    pub(super) fn add_pass(&mut self, film: usize, pass: &Pass) -> Result<Tally, Error> {
-        let Range { start, end } = pass.samples;
-        let (mut tally, mut trace) = (Tally::default(), |pass: &Pass| self.session.add_samples(film, pass));
-        let mut plain = start..end;
-        if let Guiding::Learnt(lesson) = &self.guiding
-            && pass.settings.probe == PROBE_NOTHING
-            && start < END_OF_GUIDING
-        {
-            plain.start = end.min(END_OF_GUIDING);
-            tally = lesson.apply(&Pass { samples: start..plain.start, ..*pass }, &mut trace)?;
+    /// How many paths each pixel's samples are the mean of.
+    pub(crate) fn paths_per_sample(&self) -> impl Fn(usize) -> u32 + Sync {
+        let lesson = if let Guiding::Learnt(lesson) = &self.guiding { Some(lesson) } else { None };
+        move |pixel| lesson.map_or(1, |lesson| lesson.paths_per_sample(pixel))
+    }
+
+    /// Adds passes over the same pixels to their films, by the lesson if there is one.
+    pub(super) fn add_by_lesson(
+        &mut self,
+        passes: &[(usize, Pass)],
+        pixels: Option<&[u32]>,
+    ) -> Result<Tally, Error> {
+        let Guiding::Learnt(lesson) = &self.guiding else { return self.session.add_samples(passes) };
+        let (groups, mut guided, mut plain) = (lesson.groups(pixels), Vec::new(), Vec::new());
+        for (film, pass) in passes {
+            let Range { start, end } = pass.samples;
+            let last_guided = END_OF_GUIDING.clamp(start, end);
+            if start < last_guided {
+                guided.extend(groups.iter().map(|group| (*film, group.guide(pass, start..last_guided))));
+            }
+            if last_guided < end {
+                plain.push((*film, Pass { samples: last_guided..end, ..*pass }));
+            }
         }
-        if plain.is_empty() {
-            Ok(tally)
-        } else {
-            [Ok(tally), trace(&Pass { samples: plain, ..*pass })].into_iter().sum()
-        }
+        let in_turn = [guided, plain].into_iter().filter(|passes| !passes.is_empty());
+        in_turn.map(|passes| self.session.add_samples(&passes)).sum()
     }
 
     fn learn(&mut self) -> Result<Guiding, Error> {

@@ -9,12 +9,14 @@ use serde::Serialize;
 use super::fingerprint::{Checksum, Fingerprint};
 use super::record::{attribute, attributes};
 use super::rendering::read_aov;
-use super::{Rendering, Shard};
+use super::{Rendering, Shard, migration};
 use crate::formats::{Channel, Layers};
-use crate::{Accumulation, Aov, Error, Films, Ledger};
+use crate::{Accumulation, Aov, Error, Films, Ledger, Schedule};
 
 /// Raised when a file that is written today could no longer be read as it was meant.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// The channels of an adaptive render's [`Schedule`].
+const SCHEDULE: [&str; 2] = ["schedule.samples", "schedule.lags"];
 
 /// The contents of a checkpoint, or of a shard.
 #[derive(Clone, Debug)]
@@ -54,19 +56,16 @@ impl Checkpoint {
     }
 
     fn decode(layers: &Layers) -> Result<Self, String> {
-        match attribute(layers, "state_format")? {
-            Some(FORMAT) => {}
+        let (ledger, sums) = match attribute(layers, "state_format")? {
+            Some(1) => migration::from_format_1(layers)?,
+            Some(FORMAT) => read_state(layers)?,
             Some(format) => {
-                return Err(format!("it has checkpoint format {format}, and this release reads {FORMAT}"));
+                return Err(format!(
+                    "it has checkpoint format {format}, and this release reads up to {FORMAT}"
+                ));
             }
             None => return Err("this is an image, but not a checkpoint or a shard".into()),
-        }
-        let ledger: Ledger = attribute(layers, "ledger")?;
-        let sums: Vec<_> = (0..).map_while(|film| read_film(layers, film)).collect();
-        let checksum = sums.iter().fold(checksum_of(&ledger), |checksum, film| checksum.list(film));
-        if checksum.finish() != attribute::<u32>(layers, "checksum")? {
-            return Err("its sums are damaged, or another program has rewritten it".into());
-        }
+        };
         Ok(Self {
             accumulation: Accumulation::new(ledger, sums).map_err(|error| error.to_string())?,
             shard: attribute(layers, "shard")?,
@@ -91,9 +90,33 @@ pub fn state_layers(films: Films, scene: &Fingerprint) -> Result<Layers, Error> 
         }
         checksum = checksum.list(&sums);
     }
-    let state = State { state_format: FORMAT, scene, ledger: films.ledger, checksum: checksum.finish() };
+    // A list with an entry for each pixel is too long for a header.
+    let mut ledger = films.ledger.clone();
+    let lists = [&mut ledger.schedule.samples, &mut ledger.schedule.lags].map(std::mem::take);
+    for (name, list) in SCHEDULE.into_iter().zip(lists).filter(|(_, list)| !list.is_empty()) {
+        layers.channels.insert(name.into(), Channel::Integers(list));
+    }
+    let state = State { state_format: FORMAT, scene, ledger: &ledger, checksum: checksum.finish() };
     layers.metadata.extend(attributes(&state));
     Ok(layers)
+}
+
+fn read_state(layers: &Layers) -> Result<(Ledger, Vec<Vec<DVec4>>), String> {
+    let mut ledger: Ledger = attribute(layers, "ledger")?;
+    [ledger.schedule.samples, ledger.schedule.lags] =
+        SCHEDULE.map(|name| layers.integers(name).unwrap_or_default().to_vec());
+    let sums = read_sums(layers, checksum_of(&ledger))?;
+    Ok((ledger, sums))
+}
+
+/// Every film, if the file's checksum is that of its counts followed by those.
+pub fn read_sums(layers: &Layers, of_counts: Checksum) -> Result<Vec<Vec<DVec4>>, String> {
+    let sums: Vec<_> = (0..).map_while(|film| read_film(layers, film)).collect();
+    let checksum = sums.iter().fold(of_counts, |checksum, film| checksum.list(film));
+    if checksum.finish() != attribute::<u32>(layers, "checksum")? {
+        return Err("its sums are damaged, or another program has rewritten it".into());
+    }
+    Ok(sums)
 }
 
 fn read_film(layers: &Layers, film: usize) -> Option<Vec<DVec4>> {
@@ -114,7 +137,6 @@ fn channel_names(film: usize) -> [[String; 2]; 4] {
 }
 
 fn checksum_of(ledger: &Ledger) -> Checksum {
-    let tiles = ledger.tiles.iter().flat_map(|&tile| <[u32; 2]>::from(tile));
-    Checksum::default()
-        .list(&[ledger.samples.start, ledger.samples.end].into_iter().chain(tiles).collect::<Vec<_>>())
+    let Schedule { step, samples, lags, .. } = &ledger.schedule;
+    Checksum::default().list(&[ledger.samples.start, ledger.samples.end, *step]).list(samples).list(lags)
 }

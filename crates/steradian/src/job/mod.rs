@@ -12,6 +12,7 @@
 
 mod checkpoint;
 mod fingerprint;
+mod migration;
 mod record;
 mod rendering;
 mod run;

@@ -60,7 +60,7 @@ impl Run {
                 "a shard has a fixed share of samples, and no error or time to stop at".into(),
             ));
         } else if job.samples < 2 && (job.aovs.contains(&Aov::Error) || settings.adaptive) {
-            return Err(Error::Invalid("errors need at least 2 samples".into()));
+            return Err(Error::Invalid("a pixel's error needs at least 2 samples".into()));
         }
         let is_saved = shard.is_some() || job.checkpoint.is_some();
         let fingerprint = if is_saved { Fingerprint::of(&scene) } else { Fingerprint::default() };

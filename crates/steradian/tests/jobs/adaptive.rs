@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use steradian::job::{Ending, Job, Run};
 use steradian::{Accumulation, Aov, Budget, Outcome, Renderer, Scene, Settings};
+use steradian_fixtures::{LAMP_BOX, MIRROR_GLASS};
 
 use crate::support::*;
 
@@ -16,14 +17,45 @@ fn to_error(error: f32, samples: u32) -> Job {
     Job { error: Some(error), samples, aovs: vec![Aov::Samples], ..Job::default() }
 }
 
-/// Without guiding, which favours noisy pixels too.
+/// Work is counted in surfaces met, which unlike time is the same in every run.
 #[test]
-fn the_error_is_reached_with_samples_where_the_noise_is() {
-    let settings = Settings { width: 64, height: 48, guiding: false, ..small(0) };
-    let record = render(&to_error(0.1, 1 << 16), settings).record;
-    assert!((0.08..=0.1).contains(&record.relative_error.unwrap()), "{record:?}");
-    let uniform = render(&with_errors(record.mean_samples as u32), settings).record;
-    assert!(uniform.relative_error.unwrap() > 0.11, "{uniform:?}");
+fn an_error_is_reached_with_less_work_than_by_uniform_sampling() {
+    for (fixture, guiding) in [(&LAMP_BOX, true), (&LAMP_BOX, false), (&MIRROR_GLASS, true)] {
+        let finish = |job| {
+            let settings = Settings { width: 64, height: 48, guiding, ..small(0) };
+            let mut run = Run::start(job, &CPU, load(fixture), settings).unwrap();
+            run.sample(|_| {}).unwrap();
+            (run.rendering().unwrap().record.relative_error.unwrap(), run.renderer().films().ledger.vertices)
+        };
+        let (target, uniform_work) = finish(with_errors(256));
+        let (error, work) = finish(to_error(target, 1 << 16));
+        assert!(error <= target && work < uniform_work, "{}: {work} against {uniform_work}", fixture.name);
+    }
+}
+
+#[test]
+fn going_on_to_lower_targets_gives_the_bits_of_asking_for_each_at_once() {
+    for replicates in [2, 3, 8] {
+        let settings = Settings { adaptive: true, replicates, ..small(0) };
+        let [mut onward, mut afresh] = [(); 2].map(|()| Renderer::new(&CPU, lamp_box(), settings).unwrap());
+        for target in [0.2, 0.195, 0.19, 0.17, 0.165, 0.12, 0.119] {
+            afresh.reset().unwrap();
+            for renderer in [&mut onward, &mut afresh] {
+                assert_eq!(renderer.refine(target, 4096, &Budget::default()).unwrap(), Outcome::Finished);
+            }
+            assert!(onward.frame().unwrap() == afresh.frame().unwrap(), "{replicates}, {target}");
+        }
+    }
+}
+
+#[test]
+fn raising_the_most_samples_adds_no_more_than_the_error_needs() {
+    let settings = Settings { adaptive: true, ..small(0) }.with_aovs(&[]);
+    let mut renderer = Renderer::new(&CPU, lamp_box(), settings).unwrap();
+    assert_eq!(renderer.refine(1e-4, 64, &Budget::default()).unwrap(), Outcome::OutOfWork);
+    let target = 0.9 * renderer.last_error().unwrap();
+    assert_eq!(renderer.refine(target, 4096, &Budget::default()).unwrap(), Outcome::Finished);
+    assert!(renderer.last_error().unwrap() > 0.8 * target);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use steradian::formats::{Channel, Layers, load_picture};
 use steradian::glam::{DVec3, Vec3};
 use steradian::job::{Checkpoint, Ending, Job, Run};
-use steradian::{Aov, Device, Light, Renderer, Scene, Settings, wgpu};
+use steradian::{Aov, Device, Light, Scene, Settings, wgpu};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -72,11 +72,16 @@ fn a_checkpoint_of_something_else_is_refused_and_left_alone() {
 
 #[test]
 fn a_file_that_is_not_a_sound_checkpoint_is_refused() {
-    let (_folder, path, job) = saved(with_errors(8));
+    let (_folder, path, job) = saved(Job { error: Some(0.3), ..with_errors(64) });
     let rendering = render(&job, small(0));
     let (bytes, layers) = (fs::read(&path).unwrap(), Layers::read(&path).unwrap());
-    let edits: [Edit<Layers>; 4] = [
-        (|layers| _ = layers.metadata.insert("steradian.state_format".into(), "2".into()), "format 2"),
+    let edits: [Edit<Layers>; 6] = [
+        (|layers| _ = layers.channels.remove("schedule.lags"), "damaged"),
+        (
+            |layers| _ = layers.channels.insert("schedule.samples".into(), Channel::Integers(vec![1; 588])),
+            "damaged",
+        ),
+        (|layers| _ = layers.metadata.insert("steradian.state_format".into(), "3".into()), "format 3"),
         (|layers| _ = layers.metadata.remove("steradian.ledger"), "steradian.ledger"),
         (|layers| _ = layers.channels.remove("sum7_low.B"), "damaged"),
         (
@@ -134,19 +139,30 @@ fn a_lost_device_is_an_error_and_the_checkpoint_goes_on_elsewhere() {
     assert!(kept > 0 && record.samples == kept + 8 && record.backends.iter().eq(["cpu", "gpu"]));
 }
 
-/// The fixture is never written again: it stands for the checkpoints on users' disks.
+/// The fixtures are never written again: they stand for the checkpoints on users' disks.
 #[test]
-fn a_checkpoint_of_the_first_format_is_still_read_and_resumed() {
-    let (_folder, path, _) = saved(Job::default());
-    fs::write(&path, steradian_fixtures::CHECKPOINT).unwrap();
-    let checkpoint = Checkpoint::read(&path).unwrap();
-    let mut renderer = Renderer::new(&CPU, lamp_box(), small(0)).unwrap();
-    renderer.resume(&checkpoint.accumulation).unwrap();
-    assert!(renderer.frame().unwrap().pixels == load_picture(&path).unwrap().0.pixels);
-    renderer.add_samples(8).unwrap();
-    assert_eq!(renderer.sample_count(), 72);
+fn checkpoints_of_every_format_open_whole_and_are_resumed() {
+    for bytes in steradian_fixtures::CHECKPOINTS {
+        let (_folder, path, job) = saved(with_errors(4096));
+        fs::write(&path, bytes).unwrap();
+        let (stored, old) =
+            (Layers::read(&path).unwrap(), Checkpoint::read(&path).unwrap().rendering().unwrap());
+        assert!(old.frame.pixels == load_picture(&path).unwrap().0.pixels);
+        assert!(old.aovs[&Aov::Error].iter().map(|error| &error.y).eq(stored.floats("error.G").unwrap()));
+        assert_eq!(
+            old.record.mean_samples.to_string(),
+            stored.metadata["steradian.mean_samples"].trim_end_matches(".0")
+        );
 
-    let old = checkpoint.rendering().unwrap();
-    let new = render(&with_errors(64), Settings { seed: 1, ..old.record.settings });
-    assert!(crate::comparing::judge(&old, &new).is_same());
+        let (settings, target) = (old.record.settings, 0.8 * old.record.relative_error.unwrap());
+        let job =
+            if settings.adaptive { Job { error: Some(target), ..job } } else { Job { samples: 128, ..job } };
+        let resumed = render(&job, settings);
+        assert!((1.1..2.5).contains(&(resumed.record.mean_samples / old.record.mean_samples)));
+        assert!(Checkpoint::read(&path).unwrap().rendering().unwrap().frame == resumed.frame);
+        assert!(
+            crate::comparing::judge(&resumed, &render(&with_errors(256), Settings { seed: 1, ..settings }))
+                .is_same()
+        );
+    }
 }

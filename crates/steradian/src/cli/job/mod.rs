@@ -130,7 +130,7 @@ impl Plan<'_> {
             ));
         }
 
-        let progress = Progress::start(&job, &run);
+        let mut progress = Progress::start(&job, &run);
         let ending = SIGNALS.catch_during(|| run.sample(|renderer| progress.show(renderer)))??;
         drop(progress);
         let sampling = start.elapsed().as_secs_f64() - preparing;

@@ -15,6 +15,8 @@ pub struct Progress<'a> {
     start: Instant,
     /// The samples for each pixel at the start, and at the end.
     samples: [f64; 2],
+    /// The latest error, and the samples for each pixel when it was first seen.
+    measured: Option<(f32, f64)>,
 }
 
 impl<'a> Progress<'a> {
@@ -27,17 +29,22 @@ impl<'a> Progress<'a> {
             bar,
             start: Instant::now(),
             samples: [mean_samples(run.renderer()), run.samples_wanted().into()],
+            measured: None,
         }
     }
 
-    pub fn show(&self, renderer: &Renderer) {
+    pub fn show(&mut self, renderer: &Renderer) {
         let (samples, [first, last]) = (mean_samples(renderer), self.samples);
         let of_time = self.job.time.map_or(0.0, |time| self.start.elapsed().div_duration_f64(time));
-        let errors = self.job.error.zip(renderer.last_error());
+        if renderer.last_error() != self.measured.map(|(error, _)| error) {
+            self.measured = renderer.last_error().map(|error| (error, samples));
+        }
         // Error falls as the root of the work done.
-        let of_error = errors.map_or(0.0, |(target, error)| f64::from(target / error).powi(2));
-        self.bar.set_message(match errors {
-            Some((_, error)) => format!("{samples:.0} samples, error {:.2}%", 100.0 * error),
+        let errors = self.job.error.zip(self.measured);
+        let of_error =
+            errors.map_or(0.0, |(target, (error, then))| f64::from(target / error).powi(2) * samples / then);
+        self.bar.set_message(match self.measured {
+            Some((error, _)) => format!("{samples:.0} samples, error {:.2}%", 100.0 * error),
             None => format!("{samples:.0} samples"),
         });
         self.bar
