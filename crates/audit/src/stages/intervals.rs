@@ -154,7 +154,7 @@ fn adaptive(lab: &mut Lab) -> Result {
 }
 
 fn expect_no_bias(lab: &mut Lab, name: &str, scene: &Scene, bounces: u32, target: f32) -> Result {
-    let (size, seeds, long) = lab.by_budget(([96, 72], 48, 4096), ([24, 18], 12, 1024));
+    let (size, seeds, long) = lab.by_budget(([96, 72], 48, 4096), ([32, 24], 12, 1024));
     let uniform = Settings { bounces: Some(bounces), ..lab.default_settings(size) };
     let truth = lab.estimate(scene, uniform, long)?;
 

@@ -10,9 +10,9 @@ use super::schedule::{GREATEST_LAG, STEPS_PER_DOUBLING};
 use crate::noise::{QUANTILE, quantile_of_positive};
 
 /// How far away a neighbour may be, along each axis.
-const REACH: usize = 3;
+const REACH: usize = 5;
 /// A variance counts as at most this many times the image's, so that one firefly draws few samples.
-const GREATEST_VARIANCE: f32 = 3.0;
+const GREATEST_VARIANCE: f32 = 1.5;
 /// Equal errors would take samples in proportion to noise, but neighbours only tell part of a pixel's.
 const TRUST: f32 = 0.7;
 
@@ -26,17 +26,25 @@ pub fn noises(errors: &[f32], samples: &[u32], image_error: f32) -> Vec<f32> {
 
 /// Numbers in proportion to the samples that the pixels should have. `cost` is that of one sample of a pixel.
 pub fn needs(noises: &[f32], width: usize, cost: impl Fn(usize) -> u32 + Sync) -> Vec<f32> {
+    let weights: [[f32; 2 * REACH + 1]; REACH + 1] = std::array::from_fn(|up| {
+        std::array::from_fn(|across| {
+            let comes_before = up > 0 || across < REACH;
+            if comes_before { 1.0 / (up * up + across.abs_diff(REACH).pow(2)) as f32 } else { 0.0 }
+        })
+    });
     let need = |pixel: usize| {
         let (x, y) = (pixel % width, pixel / width);
-        let (mut noise, mut weights) = (0.0, f32::MIN_POSITIVE);
-        for row in y.saturating_sub(REACH)..=y {
-            for column in x.saturating_sub(REACH)..if row < y { width.min(x + REACH + 1) } else { x } {
-                let weight = 1.0 / (x.abs_diff(column).pow(2) + (y - row).pow(2)) as f32;
-                noise += weight * noises[row * width + column];
-                weights += weight;
+        let columns = x.saturating_sub(REACH)..width.min(x + REACH + 1);
+        // The root mean square, since it is the noisiest pixels that keep a render from its target.
+        let (mut squares, mut total) = (0.0, f32::MIN_POSITIVE);
+        for (row, weights) in (0..=y).rev().zip(&weights) {
+            let noises = &noises[row * width..][columns.clone()];
+            for (noise, weight) in noises.iter().zip(&weights[columns.start + REACH - x..]) {
+                squares += weight * noise * noise;
+                total += weight;
             }
         }
-        (noise / weights).powf(TRUST) / (cost(pixel) as f32).sqrt()
+        (squares / total).powf(TRUST / 2.0) / (cost(pixel) as f32).sqrt()
     };
     (0..noises.len()).into_par_iter().map(need).collect()
 }

@@ -3,9 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-pub const STEPS_PER_DOUBLING: u32 = 16;
+pub const STEPS_PER_DOUBLING: u32 = 32;
 /// The lags are chosen anew after so many steps.
-const STEPS_PER_ROUND: u32 = 8;
+const STEPS_PER_ROUND: u32 = 16;
 /// No pixel falls further behind, in case it has noise that its neighbours lack.
 pub const GREATEST_LAG: u32 = 4 * STEPS_PER_DOUBLING;
 /// By now every pixel has as many samples as can be numbered.
@@ -13,13 +13,13 @@ const LAST_STEP: u32 = u32::BITS * STEPS_PER_DOUBLING + GREATEST_LAG;
 /// Error falls no faster than this power of the samples, which is Sobol's rate across an edge.
 const FASTEST_RATE: f32 = 0.75;
 
-/// How far adaptive sampling has come. Samples double every 16 steps, and pixels with less noise lag behind.
+/// How far adaptive sampling has come. Samples double every 32 steps, and pixels with less noise lag behind.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Schedule {
     /// The step in hand.
     pub step: u32,
-    /// The image's relative error when the round of eight steps began.
+    /// The image's relative error when the round of 16 steps began.
     pub error: f32,
     /// How many samples each pixel has, row by row.
     pub samples: Vec<u32>,

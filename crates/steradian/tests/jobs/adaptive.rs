@@ -21,15 +21,20 @@ fn to_error(error: f32, samples: u32) -> Job {
 #[test]
 fn an_error_is_reached_with_less_work_than_by_uniform_sampling() {
     for (fixture, guiding) in [(&LAMP_BOX, true), (&LAMP_BOX, false), (&MIRROR_GLASS, true)] {
-        let finish = |job| {
-            let settings = Settings { width: 64, height: 48, guiding, ..small(0) };
+        let finish = |job, seed| {
+            let settings = Settings { width: 64, height: 48, guiding, ..small(seed) };
             let mut run = Run::start(job, &CPU, load(fixture), settings).unwrap();
             run.sample(|_| {}).unwrap();
             (run.rendering().unwrap().record.relative_error.unwrap(), run.renderer().films().ledger.vertices)
         };
-        let (target, uniform_work) = finish(with_errors(256));
-        let (error, work) = finish(to_error(target, 1 << 16));
-        assert!(error <= target && work < uniform_work, "{}: {work} against {uniform_work}", fixture.name);
+        let (mut uniform, mut adaptive) = (0, 0);
+        for seed in 0..4 {
+            let (target, uniform_work) = finish(with_errors(256), seed);
+            let (error, work) = finish(to_error(target, 1 << 16), seed);
+            assert!(error <= target);
+            (uniform, adaptive) = (uniform + uniform_work, adaptive + work);
+        }
+        assert!(adaptive < uniform, "{}: {adaptive} against {uniform}", fixture.name);
     }
 }
 

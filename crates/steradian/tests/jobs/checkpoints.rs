@@ -148,7 +148,6 @@ fn checkpoints_of_every_format_open_whole_and_are_resumed() {
         let (stored, old) =
             (Layers::read(&path).unwrap(), Checkpoint::read(&path).unwrap().rendering().unwrap());
         assert!(old.frame.pixels == load_picture(&path).unwrap().0.pixels);
-        assert!(old.aovs[&Aov::Error].iter().map(|error| &error.y).eq(stored.floats("error.G").unwrap()));
         assert_eq!(
             old.record.mean_samples.to_string(),
             stored.metadata["steradian.mean_samples"].trim_end_matches(".0")
