@@ -3,7 +3,7 @@
 use glam::Vec3;
 use steradian_fixtures::MIRROR_GLASS;
 use steradian_render::{Aov, Budget, Errors, Frame, Look, Renderer, Settings};
-use steradian_scene::Scene;
+use steradian_scene::{AlphaMode, Material, Scene};
 use steradian_stats::{Moments, Noisy, Region, critical_value, luminance};
 
 use super::emitters::scenes::lamp_box;
@@ -11,6 +11,7 @@ use super::references::load;
 use crate::error::Result;
 use crate::estimate::Estimate;
 use crate::lab::{Lab, ROUNDING};
+use crate::scenery::{floor, view_at};
 use crate::{Arm, Check, FALSE_ALARM};
 
 pub const ARMS: &[Arm] = &[
@@ -30,9 +31,16 @@ pub const ARMS: &[Arm] = &[
         run: when_adaptive,
     },
     Arm { name: "adaptive", claim: "Sampling to an error reaches it, and adds no bias.", run: adaptive },
+    Arm {
+        name: "adaptive-on-rare-light",
+        claim: "Nor does it darken pixels that have met their light only a few times.",
+        run: adaptive_on_rare_light,
+    },
 ];
 
 const SAMPLES: u32 = 256;
+/// For a pixel of an adaptive render.
+const MOST_SAMPLES: u32 = 4096;
 
 /// How the images of a study get their samples.
 #[derive(Clone, Copy, PartialEq)]
@@ -127,7 +135,7 @@ fn draw(
     for _ in 0..seeds {
         renderer.set_settings(Settings { seed: lab.fresh_seed(), adaptive: target.is_some(), ..settings })?;
         match target {
-            Some(target) => _ = renderer.refine(target, 16 * SAMPLES, &Budget::default())?,
+            Some(target) => _ = renderer.refine(target, MOST_SAMPLES, &Budget::default())?,
             None => renderer.add_samples(SAMPLES)?,
         }
         renders.push((lab.frame(&renderer)?, renderer.errors()?));
@@ -149,34 +157,46 @@ fn illustrate(lab: &mut Lab, name: &str, (frame, errors): &(Frame, Errors)) -> R
 
 /// Loose targets mean few samples, where stopping by a pixel's own would darken it most.
 fn adaptive(lab: &mut Lab) -> Result {
-    expect_no_bias(lab, "lamp-box", &lamp_box(), 3, 0.08)?;
-    expect_no_bias(lab, MIRROR_GLASS.name, &load(&MIRROR_GLASS)?, MIRROR_GLASS.bounces, 0.25)
+    let (size, long) = lab.by_budget(([96, 72], 4096), ([32, 24], 1024));
+    let rooms = [
+        ("lamp-box", lamp_box(), 3, 0.08),
+        (MIRROR_GLASS.name, load(&MIRROR_GLASS)?, MIRROR_GLASS.bounces, 0.25),
+    ];
+    for (name, scene, bounces, target) in rooms {
+        let settings = Settings { bounces: Some(bounces), ..lab.default_settings(size) };
+        let (truth, found) =
+            (lab.estimate(&scene, settings, long)?, refine(lab, name, &scene, settings, target)?);
+        let parts = truth.whole().tiles();
+        lab.expect_parts(&format!("{name} against uniform sampling"), [&found, &truth], &parts, ROUNDING);
+    }
+    Ok(())
 }
 
-fn expect_no_bias(lab: &mut Lab, name: &str, scene: &Scene, bounces: u32, target: f32) -> Result {
-    let (size, seeds, long) = lab.by_budget(([96, 72], 48, 4096), ([32, 24], 12, 1024));
-    let uniform = Settings { bounces: Some(bounces), ..lab.default_settings(size) };
-    let truth = lab.estimate(scene, uniform, long)?;
+/// Each sample of a nearly transparent lamp is 0 or 1, so a pixel's mean and its error rise and fall together.
+fn adaptive_on_rare_light(lab: &mut Lab) -> Result {
+    const OPACITY: f32 = 1.0 / 32.0;
+    let lamp = Material { alpha: OPACITY, alpha_mode: AlphaMode::Blend, ..Material::lamp(Vec3::ONE) };
+    let size = lab.by_budget([192, 144], [64, 48]);
+    let settings = Settings { bounces: Some(0), ..lab.settings(size) };
+    let found = refine(lab, "faint lamp", &floor(lamp, view_at(0.0)), settings, 0.6)?;
+    lab.expect_grey("against its opacity", &found, OPACITY.into(), ROUNDING);
+    Ok(())
+}
 
-    let settings = Settings { adaptive: true, ..uniform }.with_aovs(&[]);
+/// The mean of many renders to an error, which each must reach.
+fn refine(lab: &mut Lab, name: &str, scene: &Scene, settings: Settings, target: f32) -> Result<Estimate> {
+    let settings = Settings { adaptive: true, ..settings }.with_aovs(&[]);
     let mut renderer = lab.renderer(scene, settings)?;
     let (mut frames, mut worst_error, mut samples) = (Vec::new(), 0.0, Moments::default());
-    for _ in 0..seeds {
+    for _ in 0..lab.by_budget(48, 12) {
         renderer.set_settings(Settings { seed: lab.fresh_seed(), ..settings })?;
-        _ = renderer.refine(target, long, &Budget::default())?;
-        let (frame, ledger) = (lab.frame(&renderer)?, renderer.films().ledger);
+        _ = renderer.refine(target, MOST_SAMPLES, &Budget::default())?;
+        let ledger = renderer.films().ledger;
         worst_error = relative_error(&renderer)?.max(worst_error);
         samples.add(ledger.paths() as f64 / ledger.pixels() as f64);
-        frames.push(frame);
+        frames.push(lab.frame(&renderer)?);
     }
     lab.measure(format!("{name}, mean samples"), samples.mean());
     lab.check(Check::at_most(format!("{name}, worst relative error"), worst_error.into(), target.into()));
-    let parts = truth.whole().tiles();
-    lab.expect_parts(
-        &format!("{name} against uniform sampling"),
-        [&Estimate::from_parts(frames), &truth],
-        &parts,
-        ROUNDING,
-    );
-    Ok(())
+    Ok(Estimate::from_parts(frames))
 }
