@@ -73,7 +73,8 @@ impl Lab<'_> {
 
     /// A seed that this arm has not used: one more than its last.
     pub fn fresh_seed(&mut self) -> u32 {
-        let seed = self.bench.seed.wrapping_mul(0x9e37_79b9).wrapping_add(self.report.seeds.len() as u32);
+        // Not the golden ratio, which spaces the seeds of one render's replicates.
+        let seed = self.bench.seed.wrapping_mul(0x85eb_ca6b).wrapping_add(self.report.seeds.len() as u32);
         self.report.seeds.push(seed);
         seed
     }

@@ -176,7 +176,7 @@ fn adaptive(lab: &mut Lab) -> Result {
 fn adaptive_on_rare_light(lab: &mut Lab) -> Result {
     const OPACITY: f32 = 1.0 / 32.0;
     let lamp = Material { alpha: OPACITY, alpha_mode: AlphaMode::Blend, ..Material::lamp(Vec3::ONE) };
-    let size = lab.by_budget([192, 144], [64, 48]);
+    let size = lab.by_budget([192, 144], [96, 72]);
     let settings = Settings { bounces: Some(0), guiding: false, ..lab.default_settings(size) };
     let found = refine(lab, "faint lamp", &floor(lamp, view_at(0.0)), settings, 0.6)?;
     lab.expect_grey("against its opacity", &found, OPACITY.into(), ROUNDING);
