@@ -26,12 +26,18 @@ impl Renderer {
             return Err(Error::Settings("refining needs a positive error and at least 2 samples".into()));
         }
         let (mut meter, threads) = (Meter::start(budget), self.device.threads.clone());
+        self.ledger.schedule.limit_to(most_samples);
         loop {
             self.ledger.schedule.skip_hopeless_steps(target);
-            let outcome = self.catch_up(most_samples, &mut meter)?;
+            let paths = self.ledger.paths();
+            let outcome = self.catch_up(&mut meter)?;
+            let is_still_short =
+                self.ledger.paths() == paths && self.last_error.is_some_and(|error| error > target);
             if outcome != Outcome::Finished {
                 return Ok(outcome);
-            } else if let Some(outcome) = threads.install(|| self.take_stock(target, most_samples))? {
+            } else if is_still_short && !self.ledger.schedule.is_between_rounds() {
+                self.ledger.schedule.step += 1;
+            } else if let Some(outcome) = threads.install(|| self.take_stock(target))? {
                 return Ok(outcome);
             }
         }
@@ -43,9 +49,9 @@ impl Renderer {
     }
 
     /// Brings each pixel to its goal, tracing those that need the same samples together.
-    fn catch_up(&mut self, most_samples: u32, meter: &mut Meter) -> Result<Outcome, Error> {
+    fn catch_up(&mut self, meter: &mut Meter) -> Result<Outcome, Error> {
         let Ledger { schedule, settings, .. } = &self.ledger;
-        let goals: Vec<_> = schedule.goals(settings.replicates).map(|goal| goal.min(most_samples)).collect();
+        let goals: Vec<_> = schedule.goals(settings.replicates).collect();
         let mut stops = BTreeSet::new();
         for (&samples, &goal) in schedule.samples.iter().zip(&goals).filter(|(samples, goal)| samples < goal)
         {
@@ -69,15 +75,13 @@ impl Renderer {
     }
 
     /// Measures the error, and either says how the render ends or moves the schedule on.
-    fn take_stock(&mut self, target: f32, most_samples: u32) -> Result<Option<Outcome>, Error> {
+    fn take_stock(&mut self, target: f32) -> Result<Option<Outcome>, Error> {
         let (frame, variances) = (self.frame()?, self.films().variances()?);
         let error = Errors::tempered(&variances).relative(&frame);
         self.last_error = Some(error);
         if error <= target {
             return Ok(Some(Outcome::Finished));
-        } else if self.sample_count() >= most_samples {
-            // Its goals have run ahead of the samples, and a higher limit must not leap to them.
-            self.ledger.schedule.rewind();
+        } else if self.sample_count() >= self.ledger.schedule.most_samples {
             return Ok(Some(Outcome::OutOfWork));
         }
         if self.ledger.schedule.is_between_rounds() {

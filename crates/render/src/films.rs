@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use glam::{DVec3, DVec4, Vec3, Vec4};
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::backend::Session;
@@ -20,7 +21,7 @@ pub struct Films<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
-    Session(&'a dyn Session),
+    Session(&'a dyn Session, &'a ThreadPool),
     Memory(&'a [Vec<DVec4>]),
 }
 
@@ -39,7 +40,7 @@ impl<'a> Films<'a> {
 
     /// The standard errors of [`Self::frame`], from the spread between its replicates.
     pub fn errors(self) -> Result<Errors, Error> {
-        self.variances().map(|variances| Errors::tempered(&variances))
+        self.variances().map(|variances| self.on_threads(|| Errors::tempered(&variances)))
     }
 
     /// A layer that follows from the sums. The others need the scene: see [`Renderer::aov`](crate::Renderer::aov).
@@ -63,12 +64,14 @@ impl<'a> Films<'a> {
         let mut totals = self.read(bank.film(0))?;
         for replicate in 1..bank.replicates {
             let sums = self.read(bank.film(replicate))?;
-            totals.to_mut().par_iter_mut().zip(&*sums).for_each(|(total, sum)| *total += sum);
+            self.on_threads(|| {
+                totals.to_mut().par_iter_mut().zip(&*sums).for_each(|(total, sum)| *total += sum)
+            });
         }
         let mean = |(pixel, total): (usize, &DVec4)| {
             over(backdrop, total / ledger.samples_at(pixel).len().max(1) as f64).as_vec4()
         };
-        Ok(totals.par_iter().enumerate().map(mean).collect())
+        Ok(self.on_threads(|| totals.par_iter().enumerate().map(mean).collect()))
     }
 
     pub(crate) fn variances(self) -> Result<Variances, Error> {
@@ -80,15 +83,16 @@ impl<'a> Films<'a> {
         let mut spreads = vec![Spread::default(); ledger.pixels()];
         for replicate in 0..bank.replicates {
             let sums = self.read(bank.film(replicate))?;
-            spreads.par_iter_mut().zip(&*sums).enumerate().for_each(|(pixel, (spread, sum))| {
+            let add = |(pixel, (spread, sum)): (usize, (&mut Spread, &DVec4))| {
                 let count = bank.points(replicate, &ledger.samples_at(pixel)).len() as u32;
                 if count > 0 {
                     spread.add(over(backdrop, sum / f64::from(count)).truncate(), count);
                 }
-            });
+            };
+            self.on_threads(|| spreads.par_iter_mut().zip(&*sums).enumerate().for_each(add));
         }
         Ok(Variances {
-            pixels: spreads.into_par_iter().map(Spread::variance).collect(),
+            pixels: self.on_threads(|| spreads.into_par_iter().map(Spread::variance).collect()),
             width: ledger.settings.width as usize,
             degrees_of_freedom: replicates - 1,
         })
@@ -101,9 +105,14 @@ impl<'a> Films<'a> {
 
     fn read(self, film: usize) -> Result<Cow<'a, [DVec4]>, Error> {
         match self.source {
-            Source::Session(session) => session.sums(film),
+            Source::Session(session, _) => session.sums(film),
             Source::Memory(films) => Ok(Cow::Borrowed(&films[film])),
         }
+    }
+
+    /// A renderer's work stays on its device's threads.
+    fn on_threads<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
+        if let Source::Session(_, threads) = self.source { threads.install(work) } else { work() }
     }
 
     fn backdrop(self) -> Option<Vec3> {

@@ -47,7 +47,7 @@ impl Errors {
             let (mean, error) = (luminance(Vec4::from(pixel).truncate()), luminance(error.into()));
             (error > ROUNDING * mean).then_some((mean, error))
         };
-        let noisy: Vec<_> = frame.pixels.par_iter().zip(&self.pixels).map(if_noisy).collect();
+        let noisy: Vec<_> = frame.pixels.iter().zip(&self.pixels).map(if_noisy).collect();
         let floor = DARK * quantile_of_positive(noisy.iter().flatten().map(|&(mean, _)| mean).collect(), 0.5);
         noisy.into_iter().map(|pixel| pixel.map_or(0.0, |(mean, error)| error / mean.max(floor))).collect()
     }

@@ -191,7 +191,7 @@ impl Renderer {
 
     /// The sums so far, and the record of their samples.
     pub fn films(&self) -> Films<'_> {
-        Films { ledger: &self.ledger, source: Source::Session(&*self.session) }
+        Films { ledger: &self.ledger, source: Source::Session(&*self.session, &self.device.threads) }
     }
 
     /// Takes up a render of the same scene and view where it was left, with its settings.

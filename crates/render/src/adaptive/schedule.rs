@@ -21,6 +21,8 @@ pub struct Schedule {
     pub step: u32,
     /// The image's relative error when the round of 16 steps began.
     pub error: f32,
+    /// The limit on a pixel's samples that was last in force.
+    pub most_samples: u32,
     /// How many samples each pixel has, row by row.
     pub samples: Vec<u32>,
     /// How many steps each pixel is behind in this round.
@@ -47,7 +49,7 @@ impl Schedule {
         self.lags.iter().map(move |&lag| {
             let halves = 2 * self.step.saturating_sub(lag) / STEPS_PER_DOUBLING;
             let points = u128::from(4 + 2 * (halves % 2)) << (halves / 2);
-            u32::try_from(unit * points).unwrap_or(u32::MAX)
+            (unit * points).min(self.most_samples.into()) as u32
         })
     }
 
@@ -68,7 +70,13 @@ impl Schedule {
         }
     }
 
-    pub(super) fn rewind(&mut self) {
-        *self = Self::new(std::mem::take(&mut self.samples));
+    /// Goals run on past a limit that holds pixels back, and a higher one must not leap to them.
+    pub(super) fn limit_to(&mut self, most_samples: u32) {
+        if most_samples > self.most_samples
+            && self.samples.iter().any(|&samples| samples >= self.most_samples)
+        {
+            *self = Self::new(std::mem::take(&mut self.samples));
+        }
+        self.most_samples = most_samples;
     }
 }

@@ -128,6 +128,15 @@ fn every_flag_answers_for_its_own_negative_value() {
 }
 
 #[test]
+fn a_flag_that_names_a_file_does_not_swallow_the_next() {
+    let folder = Folder::new();
+    for flag in ["--env", "--output", "--report", "--checkpoint", "--settings"] {
+        let message = refusal(&mut folder.command(&format!("render cube.obj {flag} --ground")));
+        assert!(message.contains(&format!("for '{flag} ")), "{message}");
+    }
+}
+
+#[test]
 fn a_checkpoint_named_as_another_format_gets_a_warning() {
     let folder = Folder::new();
     for (name, is_misleading) in

@@ -57,10 +57,15 @@ fn going_on_to_lower_targets_gives_the_bits_of_asking_for_each_at_once() {
 fn raising_the_most_samples_adds_no_more_than_the_error_needs() {
     let settings = Settings { adaptive: true, ..small(0) }.with_aovs(&[]);
     let mut renderer = Renderer::new(&CPU, lamp_box(), settings).unwrap();
-    assert_eq!(renderer.refine(1e-4, 64, &Budget::default()).unwrap(), Outcome::OutOfWork);
-    let target = 0.9 * renderer.last_error().unwrap();
-    assert_eq!(renderer.refine(target, 4096, &Budget::default()).unwrap(), Outcome::Finished);
-    assert!(renderer.last_error().unwrap() > 0.8 * target);
+    let of_uniform = render(&with_errors(128), small(0)).record.relative_error.unwrap();
+    // The first render ends at the limit in every pixel, in most, and in a few.
+    for first in [0.5, 1.001, 1.2] {
+        renderer.reset().unwrap();
+        _ = renderer.refine(first * of_uniform, 128, &Budget::default()).unwrap();
+        let target = 0.95 * renderer.last_error().unwrap();
+        assert_eq!(renderer.refine(target, 4096, &Budget::default()).unwrap(), Outcome::Finished);
+        assert!(renderer.last_error().unwrap() > 0.8 * target, "{first}");
+    }
 }
 
 #[test]

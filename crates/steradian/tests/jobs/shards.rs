@@ -36,6 +36,16 @@ fn shards_in_any_order_hold_the_very_samples_of_one_render() {
 }
 
 #[test]
+fn a_shard_of_the_first_format_is_joined_to_one_of_today() {
+    let (folder, settings) = (tempfile::tempdir().unwrap(), Settings { width: 8, height: 6, ..small(0) });
+    let old = folder.path().join("old.exr");
+    std::fs::write(&old, steradian_fixtures::SHARD).unwrap();
+    let merged = merge(&[old, write(&folder, &CPU, &with_errors(256), [1, 2], settings)]).unwrap();
+    assert_eq!(merged.record.samples, 256);
+    assert!(judge(&merged, &render(&with_errors(256), Settings { seed: 1, ..settings })).is_same());
+}
+
+#[test]
 fn shards_of_different_back_ends_are_joined() {
     let Some(gpu) = or_skip(Device::open(Backend::Gpu)) else { return };
     let (folder, job) = (tempfile::tempdir().unwrap(), with_errors(64));

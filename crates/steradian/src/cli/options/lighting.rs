@@ -42,6 +42,7 @@ fn surroundings(value: std::ffi::OsString) -> Parsed<Surroundings> {
     match value.to_str() {
         Some("studio") => Ok(Surroundings::Studio),
         Some(text) if is_numbers(text) => values::color(text).map(Surroundings::Constant),
+        Some(text) if text.starts_with("--") => Err("expected a file or a colour, not another flag".into()),
         _ => Ok(Surroundings::Map(value.into())),
     }
 }
