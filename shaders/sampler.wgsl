@@ -32,6 +32,13 @@ fn scramble(value: u32, seed: u32) -> u32 {
     return x ^ (x * 0x53a22864u);
 }
 
+// Scrambles each coordinate on its own. The second seed is the hash of the first: the hashes of neighbouring numbers
+// are alike in just the bits that `scramble` leans on, which would bias a sequence's first points.
+fn scramble_point(reversed: vec2u, seed: u32) -> vec2u {
+    let first = hash(seed + 1u);
+    return reverseBits(vec2(scramble(reversed.x, first), scramble(reversed.y, hash(first))));
+}
+
 // Sobol's second dimension, bits reversed. Its matrix is Pascal's triangle modulo 2, which factors into five shifts.
 fn pascal(index: u32) -> u32 {
     var x = index ^ (index >> 16u);
@@ -73,11 +80,10 @@ fn random_bits(stream: Stream, pair: u32) -> vec2u {
     if link < CHAIN_LINKS {
         let table = link * 512u;
         let point = sobol[table + (stream.index & 255u)] ^ sobol[table + 256u + ((stream.index >> 8u) & 255u)];
-        let block = seed + (stream.index >> 16u) * 0x85ebca6bu;
-        return reverseBits(vec2(scramble(point & 0xffffu, hash(block + 1u)), scramble(point >> 16u, hash(block + 2u))));
+        return scramble_point(vec2(point & 0xffffu, point >> 16u), seed + (stream.index >> 16u) * 0x85ebca6bu);
     }
     let index = reverseBits(scramble(reverseBits(stream.index), seed));
-    return reverseBits(vec2(scramble(index, hash(seed + 1u)), scramble(pascal(index), hash(seed + 2u))));
+    return scramble_point(vec2(index, pascal(index)), seed);
 }
 
 // From 0 up to, but never, 1.

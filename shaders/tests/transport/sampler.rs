@@ -76,6 +76,25 @@ fn numbers_are_uniform_and_independent_of_their_neighbours() {
     }
 }
 
+/// A short sequence has only its first points, so nothing averages out a flaw in how those are scrambled.
+#[test]
+fn the_first_points_are_uniform_in_every_pair_and_between_neighbouring_pairs() {
+    let b = &sampler(0, 0);
+    for (pair, index) in [0, 1, 8, 9, 16, 17, 24, 33, 41].into_iter().flat_map(|pair| [(pair, 0), (pair, 1)])
+    {
+        for onward in [0, 1] {
+            let sample = |random: &mut Random| {
+                let stream = open_stream(b, uvec2(random.bits(), random.bits()) >> 16u32, index);
+                Some(
+                    random_bits(b, stream, pair).y >> 28 << 4 | random_bits(b, stream, pair + onward).x >> 28,
+                )
+            };
+            chi_square::choices(256, sample, |_| 1.0 / 256.0)
+                .assert(format_args!("{:?}", (pair, index, onward)));
+        }
+    }
+}
+
 #[test]
 fn one_pixel_has_no_correlation_between_its_pairs() {
     for options in [0, OPTION_INDEPENDENT_SAMPLES] {

@@ -261,8 +261,8 @@ pub const FAULTS: &[Fault] = &[
     },
     Fault {
         name: "Sobol's second dimension a copy of the first",
-        find: "scramble(pascal(index),",
-        put: "scramble(index,",
+        find: "vec2(index, pascal(index))",
+        put: "vec2(index, index)",
         likeliest_arm: "pixel-grid",
     },
 ];

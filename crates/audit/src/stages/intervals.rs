@@ -159,7 +159,7 @@ fn illustrate(lab: &mut Lab, name: &str, (frame, errors): &(Frame, Errors)) -> R
 fn adaptive(lab: &mut Lab) -> Result {
     let (size, long) = lab.by_budget(([96, 72], 4096), ([32, 24], 1024));
     let rooms = [
-        ("lamp-box", lamp_box(), 3, 0.08),
+        ("lamp-box", lamp_box(), 3, 0.04),
         (MIRROR_GLASS.name, load(&MIRROR_GLASS)?, MIRROR_GLASS.bounces, 0.25),
     ];
     for (name, scene, bounces, target) in rooms {
