@@ -43,7 +43,7 @@ fn going_on_to_lower_targets_gives_the_bits_of_asking_for_each_at_once() {
     for replicates in [2, 3, 8] {
         let settings = Settings { adaptive: true, replicates, ..small(0) };
         let [mut onward, mut afresh] = [(); 2].map(|()| Renderer::new(&CPU, lamp_box(), settings).unwrap());
-        for target in [0.2, 0.195, 0.19, 0.17, 0.165, 0.12, 0.119] {
+        for target in [0.12, 0.118, 0.115, 0.1, 0.098, 0.07, 0.069] {
             afresh.reset().unwrap();
             for renderer in [&mut onward, &mut afresh] {
                 assert_eq!(renderer.refine(target, 4096, &Budget::default()).unwrap(), Outcome::Finished);
@@ -88,10 +88,10 @@ fn pauses_and_moves_between_renderers_change_no_bit() {
     let settings = Settings { adaptive: true, ..small(0) }.with_aovs(&[Aov::Direct]);
     let [mut whole, mut broken] = [(); 2].map(|()| Renderer::new(&CPU, lamp_box(), settings).unwrap());
     let state = |renderer: &Renderer| Accumulation::try_from(renderer.films()).unwrap();
-    assert_eq!(whole.refine(0.15, 4096, &Budget::default()).unwrap(), Outcome::Finished);
+    assert_eq!(whole.refine(0.1, 4096, &Budget::default()).unwrap(), Outcome::Finished);
     let mut random = fastrand::Rng::with_seed(1);
     while broken
-        .refine(0.15, 4096, &Budget { paths: Some(random.u64(..20_000)), ..Budget::default() })
+        .refine(0.1, 4096, &Budget { paths: Some(random.u64(..20_000)), ..Budget::default() })
         .unwrap()
         != Outcome::Finished
     {

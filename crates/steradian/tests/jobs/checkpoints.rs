@@ -23,13 +23,13 @@ fn saved(job: Job) -> (TempDir, PathBuf, Job) {
 
 #[test]
 fn asking_for_more_gives_the_bits_of_one_unbroken_render() {
-    let loose = Job { error: Some(0.3), ..with_errors(4096) };
+    let loose = Job { error: Some(0.12), ..with_errors(4096) };
     let layered = |samples| Job { samples, aovs: Aov::ALL.into(), ..Job::default() };
     let plain = |samples| Job { samples, ..Job::default() };
     for (first, then) in [
         (plain(5), plain(18)),
         (layered(5), layered(35)),
-        (loose.clone(), Job { error: Some(0.15), ..loose }),
+        (loose.clone(), Job { error: Some(0.06), ..loose }),
     ] {
         let (_folder, path, first) = saved(first);
         let short = render(&first, small(3));
@@ -157,7 +157,9 @@ fn checkpoints_of_every_format_open_whole_and_are_resumed() {
         let job =
             if settings.adaptive { Job { error: Some(target), ..job } } else { Job { samples: 128, ..job } };
         let resumed = render(&job, settings);
-        assert!((1.1..2.5).contains(&(resumed.record.mean_samples / old.record.mean_samples)));
+        assert!(resumed.record.mean_samples > old.record.mean_samples);
+        let error = resumed.record.relative_error.unwrap();
+        assert!(!settings.adaptive || (0.8 * target..=target).contains(&error), "{error} for {target}");
         assert!(Checkpoint::read(&path).unwrap().rendering().unwrap().frame == resumed.frame);
         assert!(
             crate::comparing::judge(&resumed, &render(&with_errors(256), Settings { seed: 1, ..settings }))
