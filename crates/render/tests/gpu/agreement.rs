@@ -8,7 +8,8 @@ use crate::support::*;
 
 #[test]
 fn every_kind_of_surface_instance_and_light_agrees() {
-    let settings = Settings { clamp: Some(2.0), ..sized(64, 48) };
+    // Rounding grows at each bounce, so a path that rattles on for longer can end dozens of vertices apart.
+    let settings = Settings { bounces: Some(32), clamp: Some(2.0), ..sized(64, 48) };
     let mut expected = showroom(&reference(), settings);
     let frame = draw(&mut expected, 2);
     for device in devices() {
